@@ -1,0 +1,53 @@
+// Package magic gives kernel Go what the language lacks: raw memory, registers
+// and special instructions. It imports only unsafe.
+//
+// A function marked //redline:intrinsic becomes IR operations, and one marked
+// //redline:stub is assembly from aot/x86/stubs. The compiler ignores their Go
+// bodies, which serve tests on the host, and every file named host*.go, which
+// may use all of Go.
+package magic
+
+import "unsafe"
+
+// An Address is a place in memory that Go's type system knows nothing about.
+type Address uintptr
+
+// At views the memory at a as a T.
+//
+//redline:intrinsic
+func At[T any](a Address) *T { return *(**T)(unsafe.Pointer(&a)) }
+
+// AddressOf returns where p points.
+func AddressOf[T any](p *T) Address { return Address(unsafe.Pointer(p)) }
+
+// LoadVolatile reads *p exactly once, in order with all other accesses.
+//
+//redline:intrinsic
+func LoadVolatile[T any](p *T) T { return *p }
+
+// StoreVolatile writes *p exactly once, in order with all other accesses.
+//
+//redline:intrinsic
+func StoreVolatile[T any](p *T, value T) { *p = value }
+
+// LoadInvariant reads memory that never changes, which lets loads be merged.
+//
+//redline:intrinsic
+func LoadInvariant[T any](p *T) T { return *p }
+
+// KeepAlive holds a in a register or the frame up to here, where the collector sees it.
+//
+//redline:intrinsic
+func KeepAlive(a Address) {}
+
+// ThreadPointer returns the running thread's abi.Thread.
+//
+//redline:intrinsic
+func ThreadPointer() Address { return Host.Thread }
+
+// FramePointer returns the calling function's frame: the address of its
+// caller's frame pointer, with the return address in the next word. A function
+// that uses it is never inlined.
+//
+//redline:intrinsic
+func FramePointer() Address { return Host.Frame }

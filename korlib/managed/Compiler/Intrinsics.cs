@@ -1,0 +1,57 @@
+using System;
+using System.Runtime.CompilerServices;
+
+namespace Redline.Runtime;
+
+/// <summary>Operations that the compiler expands in place.</summary>
+/// <remarks>
+/// A <see cref="Type"/> argument must be a constant in the calling method: a typeof, or the result of one of these. Tests on such
+/// constants fold too, before the dead branch is looked at: ==, IsValueType, IsEnum, IsPrimitive, IsByRefLike, IsGenericType,
+/// IsAssignableFrom, IsAssignableTo, GetEnumUnderlyingType and GetGenericTypeDefinition.
+/// </remarks>
+internal static unsafe class Intrinsics
+{
+    /// <summary>Calls the module initialisers and Main, and returns Main's result, if it has one.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern int? CallMain(string[] arguments);
+
+    /// <summary>The descriptor of a type. Objects of the type may exist only if it is allocated somewhere; see <see cref="Allocatable"/>.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern MethodTable* Descriptor(Type type);
+
+    /// <summary>The descriptor of a type, for making or boxing objects without the compiler: their virtual methods are kept.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern MethodTable* Allocatable(Type type);
+
+    /// <summary>Instantiates a generic definition, without regard to its constraints.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern Type Instantiate(Type definition, Type argument);
+
+    /// <inheritdoc cref="Instantiate(Type, Type)"/>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern Type Instantiate(Type definition, Type first, Type second);
+
+    /// <summary>An instantiation's type argument.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern Type TypeArgument(Type type, int index);
+
+    /// <summary>Whether a type is a struct, or a concrete class with a public constructor that takes nothing.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern bool CanConstruct(Type type);
+
+    /// <summary>Makes an object of a class with its constructor that takes nothing.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern object Construct(Type type);
+
+    /// <summary>Makes a class or a struct with its constructor that takes nothing, or a struct without one as zeros.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern T Construct<T>();
+
+    /// <summary>Whether the helper FieldEquals holds for each pair of fields.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern bool FieldsEqual<T>(ref T left, ref T right);
+
+    /// <summary>Folds the helper HashField over the fields, starting from <paramref name="seed"/>.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern int HashFields<T>(ref T value, int seed);
+}
