@@ -1,10 +1,20 @@
 // Package magic gives kernel Go what the language lacks: raw memory, registers
-// and special instructions. It imports only unsafe.
+// and special instructions. Start with Address.
 //
-// A function marked //redline:intrinsic becomes IR operations, and one marked
-// //redline:stub is assembly from aot/x86/stubs. The compiler ignores their Go
-// bodies, which serve tests on the host, and every file named host*.go, which
-// may use all of Go.
+// The compiler skips every file named host*.go, and the Go bodies of intrinsics
+// and stubs. Those serve tests on the host, and may use all of Go; the rest
+// imports only unsafe.
+//
+// A pragma is a line of a declaration's comment:
+//
+//	//redline:intrinsic  the function becomes IR operations
+//	//redline:stub       the function is assembly from aot/x86/stubs
+//	//redline:linked     the compiler or the linker defines the variable
+//	//redline:inline     the function is inlined into every caller, managed ones too
+//	//redline:noinline   the function always has a frame of its own
+//	//redline:noreturn   the function never returns
+//	//redline:cold       calls of the function seldom run, and are laid out last
+//	//redline:nobounds   the function's own indexing and slicing are not checked
 package magic
 
 import "unsafe"
@@ -51,3 +61,9 @@ func ThreadPointer() Address { return Host.Thread }
 //
 //redline:intrinsic
 func FramePointer() Address { return Host.Frame }
+
+// CodeAddress returns where the code of a function value starts. Nothing turns
+// an address back into a function value.
+//
+//redline:intrinsic
+func CodeAddress[F any](function F) Address { return **(**Address)(unsafe.Pointer(&function)) }
