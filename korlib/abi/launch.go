@@ -1,0 +1,52 @@
+package abi
+
+// Sizes of pages, on both targets.
+const (
+	PageSize     = 4 << 10
+	HugePageSize = 2 << 20
+)
+
+// Addresses from FixedSpaceStart to FixedSpaceEnd are for machine.ReserveAt.
+const (
+	FixedSpaceStart = 1 << 30
+	FixedSpaceEnd   = 16 << 40
+)
+
+// A Stream is standard output or standard error, by its file descriptor.
+type Stream int32
+
+// The streams.
+const (
+	Stdout Stream = 1
+	Stderr Stream = 2
+)
+
+// Exit codes that are not the program's choice.
+const (
+	ExitTimeout = 124
+	ExitFailure = 125 // of Redline itself
+	ExitAbort   = 134 // as a shell reports SIGABRT
+)
+
+// Forever is a deadline that never comes.
+const Forever = 1<<63 - 1
+
+// MaxCPUs is the most processors that the kernel uses.
+const MaxCPUs = 64
+
+// The environment variables, each a decimal number, that carry Settings to the
+// kernel. The program does not see them.
+const (
+	SettingPrefix      = "REDLINE_KERNEL_"
+	MemorySetting      = SettingPrefix + "MEMORY"
+	CPUsSetting        = SettingPrefix + "CPUS"
+	TraceThrowsSetting = SettingPrefix + "TRACE_THROWS"
+	StressSetting      = SettingPrefix + "STRESS"
+)
+
+// Settings are fixed before the heap starts.
+var Settings struct {
+	TraceThrows bool
+	// Stress, unless zero, is the number of allocations between audited collections.
+	Stress uintptr
+}

@@ -1,0 +1,4 @@
+package magic
+
+// A Landing is what the fake Land panics with.
+type Landing struct{ BP, PC, A, B, C, D Address }
