@@ -1,0 +1,75 @@
+using System;
+using System.Diagnostics;
+using System.Diagnostics.CodeAnalysis;
+using System.Runtime.CompilerServices;
+using System.Runtime.ExceptionServices;
+using System.Text;
+using System.Threading;
+
+namespace Redline.Runtime;
+
+/// <summary>The kernel's abi.ErrorKind.</summary>
+internal enum ErrorKind : uint
+{
+    None,
+    Thrown,
+    ClassInit,
+    OutOfMemory,
+    Overflow,
+    Argument,
+    InvalidOperation,
+    PlatformNotSupported,
+    SynchronizationLock,
+    ThreadInterrupted,
+    ThreadState,
+}
+
+/// <summary>The kernel's abi.ErrorInfo, and the one place where a failure below the red line becomes an exception.</summary>
+[StackTraceHidden]
+internal readonly unsafe struct ErrorInfo
+{
+#pragma warning disable CS0649 // The kernel fills these in.
+    public readonly ErrorKind Kind;
+    private readonly byte* _message;
+    private readonly nint _messageLength;
+    private readonly Exception? _thrown;
+#pragma warning restore CS0649
+
+    public bool Failed => Kind != ErrorKind.None;
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void ThrowIfFailed()
+    {
+        if (Failed)
+        {
+            Throw(this);
+        }
+    }
+
+    /// <summary>Throws the exception that a failure stands for. It is passed by value so that callers keep it in registers.</summary>
+    [DoesNotReturn]
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static void Throw(ErrorInfo error)
+    {
+        if (error.Kind is ErrorKind.Thrown or ErrorKind.ClassInit)
+        {
+            ExceptionDispatchInfo.Throw(error._thrown!);
+        }
+
+        throw error.ToException();
+    }
+
+    private Exception ToException() => Kind switch
+    {
+        ErrorKind.OutOfMemory => new OutOfMemoryException(),
+        ErrorKind.Overflow => new OverflowException(Message),
+        ErrorKind.Argument => new ArgumentException(Message),
+        ErrorKind.PlatformNotSupported => new PlatformNotSupportedException(Message),
+        ErrorKind.SynchronizationLock => new SynchronizationLockException(Message),
+        ErrorKind.ThreadInterrupted => new ThreadInterruptedException(Message),
+        ErrorKind.ThreadState => new ThreadStateException(Message),
+        _ => new InvalidOperationException(Message),
+    };
+
+    private string? Message => _messageLength == 0 ? null : Encoding.UTF8.GetString(_message, (int)_messageLength);
+}
