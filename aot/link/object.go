@@ -1,5 +1,6 @@
 // Package link lays out code and data, resolves the references between them,
-// and writes the image. It may import ir, ehtable and korlib/abi. Start with Object.
+// and writes the image. It may import ir, ehtable and korlib/abi. Start with
+// Object, then Link.
 package link
 
 import (
@@ -17,6 +18,8 @@ const (
 	ReadOnly                // never written, so the compiler may fold loads from it
 	Data
 	Zeroed
+
+	sectionCount
 )
 
 // An Object is the definition of a symbol.
@@ -27,6 +30,9 @@ type Object struct {
 	Size    int
 	Bytes   []byte // nil in Zeroed
 	Relocs  []Reloc
+	// Keeps are needed whenever the object is, though its bytes do not refer to
+	// them: the filters and caught classes of a method, for one.
+	Keeps []*ir.Symbol
 }
 
 // RelocKind says how an address is written.
