@@ -9,7 +9,7 @@ const (
 // Addresses from FixedSpaceStart to FixedSpaceEnd are for machine.ReserveAt.
 const (
 	FixedSpaceStart = 1 << 30
-	FixedSpaceEnd   = 16 << 40
+	FixedSpaceEnd   = 32 << 40
 )
 
 // A Stream is standard output or standard error, by its file descriptor.
@@ -27,6 +27,9 @@ const (
 	ExitFailure = 125 // of Redline itself
 	ExitAbort   = 134 // as a shell reports SIGABRT
 )
+
+// StackGuardSize is how much is never mapped below each stack.
+const StackGuardSize = 64 << 10
 
 // Forever is a deadline that never comes.
 const Forever = 1<<63 - 1
@@ -50,3 +53,6 @@ var Settings struct {
 	// Stress, unless zero, is the number of allocations between audited collections.
 	Stress uintptr
 }
+
+// Tick is the nanoseconds between the timer interrupts of a busy CPU.
+const Tick = 2_000_000

@@ -12,6 +12,7 @@ type Thread struct {
 	PreemptPending uint32 // an interrupt found NoPreemption set
 	LocksHeld      uint32 // kernel locks
 	ManagedID      uint32
+	Interrupted    bool // it is switched out at an arbitrary instruction, not in a call
 
 	// The stack grows down from StackBase to StackLimit. While the thread is not
 	// running, all its registers and live frames lie from StackPointer to StackBase.
@@ -34,6 +35,12 @@ type Registers struct {
 	R8, R9, R10, R11, R12, R13, R14, R15 magic.Address
 	DI, SI, BP, BX, DX, AX, CX, SP, IP   magic.Address
 	Flags                                uint64
+}
+
+// A SwitchFrame is what magic.Switch leaves at the stack pointer that it saves.
+type SwitchFrame struct {
+	Saved  [4]uintptr
+	BP, IP magic.Address
 }
 
 // A Fault is why the processor refused an instruction.

@@ -14,6 +14,24 @@ func Land(bp, pc, a, b, c, d Address) { panic(Landing{bp, pc, a, b, c, d}) }
 //redline:stub
 func SaveRegisters(sp *Address, work func()) { work() }
 
+// Switch leaves an abi.SwitchFrame on the stack and its address in *save, makes
+// thread the running thread, and returns to the frame at sp.
+//
+//redline:stub
+func Switch(save *Address, sp, thread Address) { panic("the fake machine has one thread") }
+
+// CallPreserving is entered in place of an interrupted instruction, whose address
+// has been pushed, and then a function's. It saves every register on the stack,
+// calls the function, restores them and goes back.
+//
+//redline:stub
+func CallPreserving() { panic("the fake machine has no interrupts") }
+
+// RandomWord runs RDRAND, which may fail.
+//
+//redline:stub
+func RandomWord() (word uint64, ok bool) { return 0, false }
+
 // Pause tells the processor that this is a spin loop.
 //
 //redline:stub

@@ -13,12 +13,14 @@ func HostThread(keep bool) *abi.Thread {
 	memory := machine.Reserve(2 * half)
 	machine.Commit(memory, 2*half)
 	machine.Host.Committed -= 2 * half // it is the test's memory, not the kernel's
-	thread := magic.At[abi.Thread](memory + half)
+	thread := magic.At[Thread](memory + half)
 	thread.StackLimit, thread.StackPointer, thread.StackBase = memory, memory+half, memory+half
-	if keep {
-		thread.Next = firstThread
+	if !keep {
+		firstThread = nil
 	}
-	firstThread = thread
+	lastNumber++
+	thread.Number = lastNumber
+	thread.enlist()
 	magic.Host.Thread = memory + half
-	return thread
+	return &thread.Thread
 }

@@ -1,16 +1,11 @@
-// Package sched runs threads on CPUs, and gives the kernel its locks. It may
-// import abi, machine, magic and report. Start with Lock and StopTheWorld.
 package sched
 
 import (
 	"github.com/redline/redline/korlib/abi"
+	"github.com/redline/redline/korlib/machine"
 	"github.com/redline/redline/korlib/magic"
+	"github.com/redline/redline/korlib/report"
 )
-
-var firstThread *abi.Thread
-
-// FirstThread starts the list of all threads, which holds still while the world is stopped.
-func FirstThread() *abi.Thread { return firstThread }
 
 // StopTheWorld calls work while no other thread runs. Each thread, this one
 // too, then has its registers and frames between StackPointer and StackBase.
@@ -19,5 +14,90 @@ func FirstThread() *abi.Thread { return firstThread }
 // The caller holds one Lock, which keeps others from stopping the world too. No
 // thread may wait for that lock with preemption disabled.
 func StopTheWorld(work func()) {
-	magic.SaveRegisters(&abi.CurrentThread().StackPointer, work)
+	self := Current()
+	if parallel == 0 {
+		magic.SaveRegisters(&self.StackPointer, work)
+		return
+	}
+	lock()
+	stopping = true
+	unlock()
+	for !othersStopped(self.processor) {
+	}
+	magic.SaveRegisters(&self.StackPointer, work)
+	lock()
+	stopping = false
+	if ready.first != nil {
+		toWake, idling = toWake|idling, 0
+	}
+	unlock()
+}
+
+// othersStopped interrupts the busy CPUs other than p, and gives them a while to stop.
+func othersStopped(p *processor) bool {
+	lock()
+	others := busy &^ (1 << p.index)
+	unlock()
+	for cpus := others; cpus != 0; cpus &= cpus - 1 {
+		machine.Interrupt(magic.TrailingZeros(cpus))
+	}
+	for spins := 0; spins < 4*patience && magic.LoadVolatile(&busy)&others != 0; spins++ {
+		backOff(spins)
+	}
+	return others == 0
+}
+
+// onInterrupt makes the interrupted thread call preempted, if it should and may.
+func onInterrupt(registers *abi.Registers) {
+	const room = 2048 // for the saved registers and the scheduler's frames
+	self := Current()
+	switch {
+	case !othersWait():
+	case self.NoPreemption != 0:
+		self.PreemptPending = 1
+	case registers.SP < self.StackLimit+room:
+		StackOverflowed(registers)
+	default:
+		registers.SP -= 16
+		*magic.At[[2]magic.Address](registers.SP) = [2]magic.Address{magic.CodeAddress(preempted), registers.IP}
+		registers.IP = magic.CodeAddress(magic.CallPreserving)
+		self.NoPreemption++
+	}
+}
+
+func preempted() {
+	self := Current()
+	self.Interrupted = true
+	Yield()
+	self.Interrupted = false
+	magic.StoreVolatile(&self.NoPreemption, 0)
+}
+
+// PrintFrames writes the frames from ip and bp outward. It is set before any thread runs.
+var PrintFrames func(ip, bp magic.Address)
+
+// StackOverflowed reports that the running thread's stack is full, and stops the machine.
+//
+//redline:noreturn
+func StackOverflowed(registers *abi.Registers) {
+	report.Text("Stack overflow.\n")
+	PrintFrames(registers.IP, registers.BP)
+	machine.Exit(abi.ExitAbort)
+}
+
+// deadlocked reports that nothing can ever wake a thread, and stops the machine.
+//
+//redline:noreturn
+func deadlocked() {
+	report.Text("Deadlock: every thread is blocked, and nothing can wake one.\n")
+	for t := firstThread; t != nil; t = t.next() {
+		report.Text("Thread ")
+		report.Decimal(uint64(t.ManagedID))
+		report.Text(":\n")
+		frame := magic.At[abi.SwitchFrame](t.StackPointer)
+		self := Current() // the walk stays within the running thread's stack
+		self.StackLimit, self.StackBase = t.StackLimit, t.StackBase
+		PrintFrames(frame.IP, frame.BP)
+	}
+	machine.Exit(abi.ExitAbort)
 }
