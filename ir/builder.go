@@ -8,13 +8,13 @@ type Builder struct {
 	Pos    Pos
 
 	params    []*Value
-	variables variables
+	variables Variables
 }
 
 // NewBuilder starts a body for symbol, in its entry block.
 func NewBuilder(symbol *Symbol) *Builder {
 	f := NewFunc(symbol)
-	b := &Builder{Func: f, Block: f.Blocks[0]}
+	b := &Builder{Func: f, Block: f.Blocks[0], variables: Variables{Func: f}}
 	for i, t := range symbol.Signature.Params {
 		param := b.append(f.NewValue(OpParam, t))
 		param.Int = int64(i)
@@ -35,32 +35,43 @@ func (b *Builder) append(v *Value) *Value {
 // Emit appends an operation that cannot throw and needs only its operands. A
 // pure one is simplified first, so the result may be a constant or an older value.
 func (b *Builder) Emit(op Op, t Type, args ...*Value) *Value {
-	return b.append(b.Func.NewValue(op, t, args...))
+	return b.appendFolded(b.Func.NewValue(op, t, args...))
+}
+
+func (b *Builder) appendFolded(v *Value) *Value {
+	if simpler := b.Func.Fold(v); simpler != v {
+		return simpler
+	}
+	return b.append(v)
 }
 
 // Extend gives the low width of value, extended to t.
 func (b *Builder) Extend(t Type, width Width, value *Value) *Value {
-	v := b.append(b.Func.NewValue(OpExtend, t, value))
+	v := b.Func.NewValue(OpExtend, t, value)
 	v.Width = width
-	return v
+	return b.appendFolded(v)
 }
 
 // Offset gives address plus offset.
 func (b *Builder) Offset(address *Value, offset int64) *Value {
+	if offset == 0 {
+		return address
+	}
 	return b.Emit(OpAdd, I64, address, b.Func.Const(I64, offset))
 }
 
 // Load reads a t from address plus offset.
 func (b *Builder) Load(t Type, width Width, address *Value, offset int64, flags ValueFlags) *Value {
-	v := b.append(b.Func.NewValue(OpLoad, t, address))
+	v := b.Func.NewValue(OpLoad, t, address)
 	v.Width, v.Int, v.Flags = width, offset, flags
-	return v
+	return b.appendFolded(v)
 }
 
 // Store writes value to address plus offset.
 func (b *Builder) Store(width Width, address *Value, offset int64, value *Value, flags ValueFlags) {
-	v := b.append(b.Func.NewValue(OpStore, Void, address, value))
+	v := b.Func.NewValue(OpStore, Void, address, value)
 	v.Width, v.Int, v.Flags = width, offset, flags
+	b.appendFolded(v)
 }
 
 // Move copies size bytes.
@@ -113,6 +124,9 @@ func (b *Builder) newCall(signature *Signature, target *Value, args []*Value) *V
 
 // Check calls failure, which does not return, if failed is not zero.
 func (b *Builder) Check(failed *Value, failure *Symbol) {
+	if failed.IsConst(0) {
+		return
+	}
 	check := b.Func.NewValue(OpCheck, Void, failed)
 	check.Aux = failure
 	b.appendThrowing(check)
@@ -120,7 +134,9 @@ func (b *Builder) Check(failed *Value, failure *Symbol) {
 
 // NullCheck throws if address is in the null guard.
 func (b *Builder) NullCheck(address *Value) {
-	b.appendThrowing(b.Func.NewValue(OpNullCheck, Void, address))
+	if !address.IsNonNull() {
+		b.appendThrowing(b.Func.NewValue(OpNullCheck, Void, address))
+	}
 }
 
 // appendThrowing gives v its exception edges, and moves on to its normal path.
@@ -136,6 +152,7 @@ func (b *Builder) appendThrowing(v *Value) {
 	for pad := range b.Clause.Pads {
 		invoke.AddEdge(pad)
 	}
+	b.variables.Continue(invoke, next)
 	b.Block = next
 }
 
@@ -147,7 +164,7 @@ func (b *Builder) NewPad(clause *Clause) *Block {
 }
 
 func (b *Builder) end(kind BlockKind, controls []*Value, succs ...*Block) {
-	b.Block.Kind, b.Block.Controls, b.Block.Pos = kind, controls, b.Pos
+	b.Block.Kind, b.Block.Controls, b.Block.Pos = kind, append(b.Block.Controls[:0], controls...), b.Pos
 	for _, succ := range succs {
 		b.Block.AddEdge(succ)
 	}
@@ -167,7 +184,7 @@ func (b *Builder) Switch(index *Value, otherwise *Block, cases []*Block) {
 }
 
 // Return ends the current block and the function.
-func (b *Builder) Return(results ...*Value) { b.end(Return, append([]*Value(nil), results...)) }
+func (b *Builder) Return(results ...*Value) { b.end(Return, results) }
 
 // TailCall ends the current block with a call that replaces the frame.
 func (b *Builder) TailCall(signature *Signature, target *Value, args ...*Value) {
@@ -175,22 +192,18 @@ func (b *Builder) TailCall(signature *Signature, target *Value, args ...*Value) 
 	b.end(TailCall, nil)
 }
 
-// A Variable is a scalar that may be assigned many times. Finish puts it in SSA form.
-type Variable int32
-
-type variables struct{ types []Type }
-
 // NewVariable returns a variable that is zero until it is set.
-func (b *Builder) NewVariable(t Type) Variable {
-	b.variables.types = append(b.variables.types, t)
-	return Variable(len(b.variables.types) - 1)
-}
+func (b *Builder) NewVariable(t Type) Variable { return b.variables.New(t) }
 
 // Get reads a variable. Blocks may be filled in any order, each from start to end.
-func (b *Builder) Get(variable Variable) *Value { panic("unimplemented") }
+func (b *Builder) Get(variable Variable) *Value { return b.variables.Get(b.Block, variable) }
 
 // Set assigns a variable.
-func (b *Builder) Set(variable Variable, value *Value) { panic("unimplemented") }
+func (b *Builder) Set(variable Variable, value *Value) { b.variables.Set(b.Block, variable, value) }
 
 // Finish removes unreachable blocks, places the phis of variables, and returns the function.
-func (b *Builder) Finish() *Func { panic("unimplemented") }
+func (b *Builder) Finish() *Func {
+	b.Func.RemoveUnreachable()
+	b.variables.Resolve()
+	return b.Func
+}

@@ -23,8 +23,9 @@ type Func struct {
 	Frames []InlineFrame // Frames[0] is the function itself
 
 	valueCount, blockCount int32
-	leaves                 map[leaf]*Value
+	leaves                 leafTable
 	valueSlab              []Value
+	blockSlab              []Block
 }
 
 // An InlineFrame is one activation of a source function within a Func.
@@ -84,6 +85,9 @@ type Block struct {
 	Pos      Pos     // of the block's end
 	Clause   *Clause // for Invoke: the innermost clause around the operation
 	Handles  *Clause // for a landing pad, which only exception edges enter: its clause
+
+	succStorage, predStorage [2]*Block
+	controlStorage           [1]*Value
 }
 
 // ClauseKind is the kind of an exception handling clause.
@@ -150,7 +154,12 @@ func (f *Func) NumBlocks() int { return int(f.blockCount) }
 
 // NewBlock adds an empty Unreachable block.
 func (f *Func) NewBlock() *Block {
-	b := &Block{ID: f.blockCount}
+	if len(f.blockSlab) == 0 {
+		f.blockSlab = make([]Block, min(1+f.blockCount/2, 32))
+	}
+	b := &f.blockSlab[0]
+	f.blockSlab = f.blockSlab[1:]
+	b.ID, b.Succs, b.Preds, b.Controls = f.blockCount, b.succStorage[:0], b.predStorage[:0], b.controlStorage[:0]
 	f.blockCount++
 	f.Blocks = append(f.Blocks, b)
 	return b

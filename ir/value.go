@@ -1,7 +1,5 @@
 package ir
 
-import "math"
-
 // Type is the type of a value. Integers narrower than I32 exist only in
 // memory; in a value they are already extended.
 type Type uint8
@@ -36,6 +34,18 @@ const (
 	Uint32
 )
 
+// IsSigned reports whether w extends with copies of its sign bit.
+func (w Width) IsSigned() bool { return w == Int8 || w == Int16 || w == Int32 }
+
+// Extend gives the low w of bits, extended.
+func (w Width) Extend(bits int64) int64 {
+	shift := 64 - 8*w.Size(I64)
+	if w.IsSigned() {
+		return bits << shift >> shift
+	}
+	return int64(uint64(bits) << shift >> shift)
+}
+
 // Size is the number of bytes that w takes of a t.
 func (w Width) Size(t Type) int32 { return [...]int32{t.Size(), 1, 1, 2, 2, 4, 4}[w] }
 
@@ -56,6 +66,13 @@ const (
 	FieldBarrier
 	// IndirectBarrier is FieldBarrier for an address that may be anywhere.
 	IndirectBarrier
+	// InObject accesses have for their address the start of an object that is
+	// no array. Two of them overlap only if their displacements do.
+	InObject
+	// InArray accesses touch an array's elements, and so nothing InObject.
+	InArray
+	// NonNegative values, such as lengths, are from 0 to the greatest I32.
+	NonNegative
 )
 
 // A Value is an operation and its result. The table in op.go says which
@@ -88,53 +105,6 @@ func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
 	return v
 }
 
-// A leaf is the identity of a floating value, so that equal ones are one.
-type leaf struct {
-	typ  Type
-	bits int64
-	aux  any
-}
-
-func (f *Func) leaf(op Op, key leaf) *Value {
-	v := f.leaves[key]
-	if v == nil {
-		v = f.NewValue(op, key.typ)
-		v.Int, v.Aux = key.bits, key.aux
-		if f.leaves == nil {
-			f.leaves = map[leaf]*Value{}
-		}
-		f.leaves[key] = v
-	}
-	return v
-}
-
-// Const returns the constant of type t with the given bits. Those of a 32-bit
-// type are kept sign-extended.
-func (f *Func) Const(t Type, bits int64) *Value {
-	if t.Size() == 4 {
-		bits = int64(int32(bits))
-	}
-	return f.leaf(OpConst, leaf{typ: t, bits: bits})
-}
-
-// Float returns x as a constant of type t.
-func (f *Func) Float(t Type, x float64) *Value {
-	if t == F32 {
-		return f.Const(t, int64(math.Float32bits(float32(x))))
-	}
-	return f.Const(t, int64(math.Float64bits(x)))
-}
-
-// Address returns the address offset bytes into symbol.
-func (f *Func) Address(symbol *Symbol, offset int64) *Value {
-	return f.leaf(OpAddress, leaf{I64, offset, symbol})
-}
-
-// SlotAddress returns the address offset bytes into slot.
-func (f *Func) SlotAddress(slot *Slot, offset int64) *Value {
-	return f.leaf(OpSlotAddress, leaf{I64, offset, slot})
-}
-
 // Symbol returns the symbol in Aux, or nil.
 func (v *Value) Symbol() *Symbol {
 	s, _ := v.Aux.(*Symbol)
@@ -161,4 +131,82 @@ func (v *Value) MayThrow() bool {
 		return callee == nil || !callee.Has(NoThrow)
 	}
 	return false
+}
+
+// Slot returns the slot in Aux, or nil.
+func (v *Value) Slot() *Slot {
+	s, _ := v.Aux.(*Slot)
+	return s
+}
+
+// IsLeaf reports whether v is a constant or an address, and so in no block.
+func (v *Value) IsLeaf() bool { return v.Op >= OpConst && v.Op <= OpSlotAddress }
+
+// IsConst reports whether v is the constant with the given bits.
+func (v *Value) IsConst(bits int64) bool { return v.Op == OpConst && v.Int == bits }
+
+// IsAllocation reports whether v is the new object from an Allocates function.
+func (v *Value) IsAllocation() bool {
+	if v.Op != OpResult {
+		return false
+	}
+	callee := v.Args[0].Callee()
+	return callee != nil && callee.Has(Allocates)
+}
+
+// IsNonNull reports whether v is a valid address by its very form.
+func (v *Value) IsNonNull() bool {
+	switch v.Op {
+	case OpAddress, OpSlotAddress, OpStackAllocate, OpFramePointer:
+		return true
+	case OpAdd:
+		if offset := v.Args[1]; offset.Op == OpConst && offset.Int >= 0 && offset.Int < 1<<31 && v.Args[0].IsNonNull() {
+			return true
+		}
+	}
+	return v.Flags&NonNull != 0 || v.IsAllocation()
+}
+
+// AccessSize is the number of bytes that a load, store, move or zero touches.
+func (v *Value) AccessSize() int64 {
+	switch v.Op {
+	case OpMove, OpZero:
+		return v.Int
+	case OpStore:
+		return int64(v.Width.Size(v.Args[1].Type))
+	}
+	return int64(v.Width.Size(v.Type))
+}
+
+// Reset makes v another operation, of the same type.
+func (v *Value) Reset(op Op, args ...*Value) {
+	v.Op, v.Width, v.Flags, v.Int, v.Aux = op, Whole, 0, 0, nil
+	v.Args = append(v.argStorage[:0], args...)
+}
+
+// ReplaceWith makes v a copy of other, for Func.RemoveCopies to take out.
+func (v *Value) ReplaceWith(other *Value) { v.Reset(OpCopy, other) }
+
+// Original returns the value that v is a copy of, or v.
+func (v *Value) Original() *Value {
+	if v.Op != OpCopy {
+		return v
+	}
+	original := v.Args[0]
+	for original.Op == OpCopy {
+		original = original.Args[0]
+	}
+	for v != original {
+		v, v.Args[0] = v.Args[0], original
+	}
+	return original
+}
+
+// SkipCopies replaces each of values with its original.
+func SkipCopies(values []*Value) {
+	for i, v := range values {
+		if v.Op == OpCopy {
+			values[i] = v.Original()
+		}
+	}
 }
