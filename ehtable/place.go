@@ -23,7 +23,9 @@ type Function struct {
 
 	// Hidden functions are left out of managed traces, unless they end one.
 	Hidden bool
-	_      [3]byte
+	// Async functions are the bodies of async methods.
+	Async bool
+	_     [2]byte
 }
 
 // A Text is the offset of a string in Table.Strings. Its length comes first,

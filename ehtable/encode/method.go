@@ -45,6 +45,7 @@ type Description struct {
 	Name       string
 	Parameters string
 	Hidden     bool
+	Async      bool
 }
 
 // A Clause is an ExceptionHandlingClause that has not been linked yet. The back

@@ -121,6 +121,7 @@ func (p *places) describe(source Source, evenHidden bool) (function ehtable.Func
 				Name:       p.text(d.Name),
 				Parameters: p.text(d.Parameters),
 				Hidden:     d.Hidden,
+				Async:      d.Async,
 			}
 		}
 		p.described[source] = function

@@ -1,0 +1,57 @@
+package unwind
+
+import (
+	"github.com/redline/redline/ehtable"
+	"github.com/redline/redline/korlib/magic"
+)
+
+// Table describes the image's code. The linker supplies it.
+//
+//redline:linked
+var Table ehtable.Table
+
+// A StackFrame is one activation of a method, stopped at a call or a fault.
+// Frames are made one at a time as a stack is walked, and live in registers.
+type StackFrame struct {
+	IP uintptr // a return address, or one past the first byte of a faulting instruction
+	BP magic.Address
+
+	// unvisited holds the visited marks. The clauses around IP are visited
+	// innermost first, so the first that has no mark stands for them all,
+	// however deep they nest.
+	unvisited ehtable.ClauseID
+}
+
+// frameAt returns a frame with no clause visited.
+//
+//redline:inline
+func frameAt(ip uintptr, bp magic.Address) StackFrame {
+	return StackFrame{IP: ip, BP: bp, unvisited: Table.ClauseAt(ip)}
+}
+
+// MethodBoundary returns the frame's method, or nil in code that has none.
+func (f StackFrame) MethodBoundary() *ehtable.MethodBoundary { return Table.MethodAt(f.IP) }
+
+// Caller returns the next frame out.
+//
+//redline:inline
+func (f StackFrame) Caller() StackFrame { return callerOf(f.BP) }
+
+// Visited reports whether a clause around IP has been marked.
+//
+//redline:inline
+func (f StackFrame) Visited(clause ehtable.ClauseID) bool { return clause > f.unvisited }
+
+// AllVisited reports whether every clause around IP has been marked. Most frames have none.
+//
+//redline:inline
+func (f StackFrame) AllVisited() bool { return f.unvisited == ehtable.NoClause }
+
+// Visit marks the innermost clause that has no mark, and returns it with the marked frame.
+//
+//redline:inline
+func (f StackFrame) Visit() (*ehtable.ExceptionHandlingClause, StackFrame) {
+	clause := &Table.Clauses[f.unvisited]
+	f.unvisited = clause.Outer
+	return clause, f
+}

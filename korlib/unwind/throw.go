@@ -1,0 +1,165 @@
+// Package unwind takes an exception from a throw to its handler.
+//
+// It makes two passes, as ECMA-335 I.12.4.2.5 requires. The first, search,
+// walks outward and changes no frame: it records the trace and runs filters
+// until a clause accepts. The second, unwind, lands in each finally and fault on
+// the way there, and then in the handler. A finally ends by calling Resume with
+// the words that it was handed. Those words are the whole state of a dispatch,
+// so one that is nested or abandoned needs no clean-up, and nothing takes a lock.
+//
+// The package may import ehtable, abi, heap, magic, report and upcall. Start with Throw.
+package unwind
+
+import (
+	"github.com/redline/redline/ehtable"
+	"github.com/redline/redline/korlib/abi"
+	"github.com/redline/redline/korlib/magic"
+	"github.com/redline/redline/korlib/report"
+	"github.com/redline/redline/korlib/upcall"
+)
+
+// The managed types that the unwinder has to know.
+var traceSegmentType, wrapperType *abi.Type
+
+// Start gives the types of a TraceSegment and of RuntimeWrappedException. It comes before any throw.
+func Start(traceSegment, wrapper *abi.Type) { traceSegmentType, wrapperType = traceSegment, wrapper }
+
+// observer raises AppDomain.FirstChanceException.
+var observer abi.Code
+
+// Observe has every later throw shown to a managed function, with the first
+// frame of its trace, before the search begins.
+func Observe(function abi.Code) { observer = function }
+
+// Throw throws an Exception, with a new trace. The throw site is in its caller,
+// or skipFrames further out, beyond the runtime's own helpers.
+//
+//redline:throws
+//redline:noreturn
+func Throw(exception abi.Object, skipFrames int) {
+	search(exception, skipped(magic.FramePointer(), skipFrames), 0, abi.Continued)
+}
+
+// Rethrow is Throw from the handler that caught exception. It keeps the trace,
+// and searches afresh from where it stands.
+//
+//redline:throws
+//redline:noreturn
+func Rethrow(exception abi.Object, skipFrames int) {
+	search(exception, skipped(magic.FramePointer(), skipFrames), *traceOf(exception), abi.Rethrown)
+}
+
+// Redispatch is Throw for ExceptionDispatchInfo. It adds to a trace captured earlier.
+//
+//redline:throws
+//redline:noreturn
+func Redispatch(exception, captured abi.Object, skipFrames int) {
+	search(exception, skipped(magic.FramePointer(), skipFrames), captured, abi.Redispatched)
+}
+
+// A handler is the clause that accepted an exception, and the frame where it did.
+type handler struct {
+	bp     magic.Address
+	clause ehtable.ClauseID
+}
+
+// search is pass one, from the caller of the frame at bp. It always finds a
+// handler, because the upcall at the bottom of every thread catches everything.
+//
+//redline:throws
+//redline:noreturn
+func search(exception abi.Object, bp magic.Address, earlier abi.Object, join abi.TraceJoin) {
+	var addresses traceBuffer
+	trace := recorder{exception: exception, newest: earlier, join: join}
+	var firstLanding StackFrame // spares pass two the frames before it
+	logThrow(exception, join)
+	if observer != 0 {
+		trace.add(&addresses, callerOf(bp).IP).publish(&addresses, 0)
+		upcall.Call(observer, uintptr(exception), 0)
+	}
+
+	for frame := callerOf(bp); frame.BP != 0; frame = frame.Caller() {
+		trace = trace.add(&addresses, frame.IP)
+		logFrame(frame)
+		for !frame.AllVisited() {
+			clause, marked := frame.Visit()
+			accepted := false
+			switch clause.Kind {
+			case ehtable.Catch:
+				if accepted = catches(clause, exception); accepted {
+					trace = trace.publish(&addresses, clause.Callers)
+				}
+			case ehtable.Filter:
+				trace = trace.publish(&addresses, clause.Callers)
+				accepted = filterAccepts(clause, exception, frame.BP)
+			}
+			logVerdict(clause, accepted)
+			if firstLanding.BP == 0 && (accepted || clause.Kind.CleansUp()) {
+				firstLanding = frame
+			}
+			if accepted {
+				unwind(exception, firstLanding, handler{frame.BP, frame.unvisited})
+			}
+			frame = marked
+		}
+	}
+	report.Fatal("exception thrown outside every upcall")
+}
+
+// catches tests the class of a Catch clause.
+//
+//redline:inline
+func catches(clause *ehtable.ExceptionHandlingClause, exception abi.Object) bool {
+	class, thrown := magic.At[abi.Type](magic.Address(clause.Class)), abi.TypeOf(exception)
+	if clause.Unwraps && thrown == wrapperType {
+		if wrapped := *magic.At[abi.Object](exception + magic.Address(abi.Program.WrappedObjectOffset)); wrapped != 0 {
+			thrown = abi.TypeOf(wrapped)
+		}
+	}
+	return class == thrown || class == nil || class.Accepts(thrown)
+}
+
+// filterAccepts runs a filter on top of the stack, while the frames that the
+// exception has crossed are still there. A filter that throws declines.
+//
+//redline:inline
+func filterAccepts(clause *ehtable.ExceptionHandlingClause, exception abi.Object, bp magic.Address) bool {
+	environment := bp + magic.Address(clause.Environment)
+	verdict, err := upcall.Call(abi.Code(clause.Filter), uintptr(exception), uintptr(environment))
+	return !err.Failed() && int32(verdict) != 0
+}
+
+// unwind is pass two. It lands in the first unvisited clause, from frame outward,
+// that either cleans up or is the target.
+//
+//redline:inline
+//redline:throws
+//redline:noreturn
+func unwind(exception abi.Object, frame StackFrame, target handler) {
+	for {
+		for frame.AllVisited() {
+			frame = frame.Caller()
+		}
+		clause, marked := frame.Visit()
+		if clause.Kind.CleansUp() || target == (handler{frame.BP, frame.unvisited}) {
+			logLanding(clause)
+			if clause.Handler.IsEmpty() {
+				report.Fatal("exception reached a handler that was compiled away")
+			}
+			clauses := magic.Address(target.clause)<<32 | magic.Address(marked.unvisited)
+			land(frame.BP, uintptr(clause.Handler.Begin), exception, frame.BP, target.bp, clauses)
+		}
+		frame = marked
+	}
+}
+
+// Resume ends a finally or fault, and goes on with pass two. Its arguments are
+// the words that the pad was handed.
+//
+//redline:throws
+//redline:noreturn
+//redline:noinline
+func Resume(exception abi.Object, bp, targetBP, clauses magic.Address) {
+	frame := StackFrame{BP: bp, unvisited: ehtable.ClauseID(clauses)}
+	unwind(exception, frame, handler{targetBP, ehtable.ClauseID(clauses >> 32)})
+}
