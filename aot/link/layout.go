@@ -55,10 +55,11 @@ func (l *linker) place(s Section, start uint64) {
 	l.byName[s.StartName()].address, l.byName[s.EndName()].address = start, address
 }
 
-func (l *linker) placeSections() error {
+// placeData places the sections that follow Text.
+func (l *linker) placeData() error {
 	l.byName[ImageStart].address = l.Platform.Base
-	start := l.textStart()
-	for s := range sectionCount {
+	start := alignUp(l.sections[Text].end, pageSize)
+	for s := ReadOnly; s < sectionCount; s++ {
 		l.place(s, start)
 		start = alignUp(l.sections[s].end, pageSize)
 	}

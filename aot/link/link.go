@@ -1,9 +1,9 @@
 package link
 
 import (
-	"errors"
 	"fmt"
 
+	"github.com/redline/redline/ehtable/encode"
 	"github.com/redline/redline/ir"
 )
 
@@ -34,18 +34,14 @@ type Options struct {
 	// Roots are kept, besides the platform's entry and notes.
 	Roots []*ir.Symbol
 	// Resolve returns the definition of a symbol, or nil to leave it to be found
-	// by name: among Bounds, from the platform, or from Late. It is asked once for
-	// each symbol that the image needs.
+	// by name: ExceptionTable, one of Bounds, or the platform's. It is asked once
+	// for each symbol that the image needs.
 	Resolve func(*ir.Symbol) (*Object, error)
 	// Lookup returns the symbol that the platform means by a name, or nil.
 	Lookup func(name string) *ir.Symbol
-	// Late, if set, makes the data that depends on where code lies. Its objects
-	// may define symbols that code refers to, and may refer to anything. If that
-	// adds code, it is called again and only the last objects count.
-	Late func(*Layout) ([]*Object, error)
 }
 
-// A Layout gives the addresses of an image's objects. During Late, only code has them.
+// A Layout gives the addresses of an image's objects.
 type Layout struct {
 	placements map[*ir.Symbol]*placement
 	sections   [sectionCount]section
@@ -56,7 +52,7 @@ type section struct {
 	members    []*placement
 }
 
-// A placement is where a symbol lies. One with no object is a bound, or is still undefined.
+// A placement is where a symbol lies. A bound has no object.
 type placement struct {
 	object  *Object
 	address uint64
@@ -88,6 +84,8 @@ func (l *Layout) Objects(s Section) []*Object {
 // An Image is a linked program.
 type Image struct {
 	Layout
+	// Tables are the exception tables, or nil if no code reads them.
+	Tables *encode.Tables
 	// ELF is the executable file. Up to the end of Data, a byte's offset in it is
 	// its address less the platform's Base.
 	ELF []byte
@@ -96,8 +94,7 @@ type Image struct {
 type linker struct {
 	Options
 	Layout
-	byName  map[string]*placement
-	unknown []reference // symbols that only Late can still define
+	byName map[string]*placement
 }
 
 // A reference is the need of a symbol, and who has it.
@@ -125,20 +122,16 @@ func Link(options Options) (*Image, error) {
 			return nil, err
 		}
 	}
-	if err := l.addLateObjects(); err != nil {
-		return nil, err
-	}
-	if err := l.checkDefined(); err != nil {
-		return nil, err
-	}
-	if err := l.placeSections(); err != nil {
+	l.place(Text, l.textStart())
+	tables := l.buildExceptionTables()
+	if err := l.placeData(); err != nil {
 		return nil, err
 	}
 	contents, err := l.contents()
 	if err != nil {
 		return nil, err
 	}
-	return &Image{l.Layout, l.writeELF(contents, named[0], named[1:])}, nil
+	return &Image{l.Layout, tables, l.writeELF(contents, named[0], named[1:])}, nil
 }
 
 func (l *linker) lookup(name string) *ir.Symbol {
@@ -190,14 +183,20 @@ func (l *linker) define(r reference) (*Object, error) {
 	if seen {
 		return nil, nil
 	}
+	if r.symbol.Name == ExceptionTable {
+		// It is filled in once code has its addresses.
+		return &Object{Symbol: r.symbol, Section: ReadOnly, Align: 8}, nil
+	}
 	if l.Platform.Define != nil {
 		if object := l.Platform.Define(r.symbol.Name, l.lookup); object != nil {
 			l.placements[object.Symbol] = p
 			return object, nil
 		}
 	}
-	l.unknown = append(l.unknown, r)
-	return nil, nil
+	if r.from == nil {
+		return nil, fmt.Errorf("link: %s is undefined", r.symbol.Name)
+	}
+	return nil, fmt.Errorf("link: %s, which %s needs, is undefined", r.symbol.Name, r.from.Symbol.Name)
 }
 
 func (l *linker) add(p *placement, object *Object) {
@@ -211,67 +210,19 @@ func (l *linker) appendNeeds(pending []reference, object *Object) []reference {
 	for _, symbol := range object.Keeps {
 		pending = append(pending, reference{symbol, object})
 	}
+	if object.Method != nil {
+		for _, clause := range object.Method.Clauses {
+			for _, symbol := range []any{clause.ClassSymbol, clause.FilterSymbol} {
+				if symbol != nil {
+					pending = append(pending, reference{symbol.(*ir.Symbol), object})
+				}
+			}
+		}
+	}
 	for i := len(object.Relocs) - 1; i >= 0; i-- {
 		if target := object.Relocs[i].Target; l.placements[target] == nil {
 			pending = append(pending, reference{target, object})
 		}
 	}
 	return pending
-}
-
-func (l *linker) addLateObjects() error {
-	if l.Late == nil {
-		return nil
-	}
-	for {
-		l.place(Text, l.textStart())
-		codeCount := len(l.sections[Text].members)
-		objects, err := l.Late(&l.Layout)
-		if err != nil {
-			return err
-		}
-		var pending []reference
-		for _, object := range objects {
-			if object.Section == Text {
-				return fmt.Errorf("link: the late object %s is code", object.Symbol.Name)
-			}
-			if l.placements[object.Symbol] == nil {
-				l.placements[object.Symbol] = l.awaited(object.Symbol.Name)
-			}
-		}
-		for _, object := range objects {
-			pending = l.appendNeeds(pending, object)
-		}
-		if err := l.keep(pending...); err != nil {
-			return err
-		}
-		if len(l.sections[Text].members) == codeCount {
-			for _, object := range objects {
-				l.add(l.placements[object.Symbol], object)
-			}
-			return nil
-		}
-	}
-}
-
-// awaited returns the placement of the undefined symbol with a name, or a new one.
-func (l *linker) awaited(name string) *placement {
-	if p := l.byName[name]; p != nil && p.object == nil {
-		return p
-	}
-	return &placement{}
-}
-
-func (l *linker) checkDefined() error {
-	var errs []error
-	for _, r := range l.unknown {
-		switch {
-		case l.placements[r.symbol].object != nil:
-		case r.from == nil:
-			errs = append(errs, fmt.Errorf("link: %s is undefined", r.symbol.Name))
-		default:
-			errs = append(errs, fmt.Errorf("link: %s, which %s needs, is undefined", r.symbol.Name, r.from.Symbol.Name))
-		}
-	}
-	return errors.Join(errs...)
 }

@@ -6,6 +6,7 @@ package link
 import (
 	"encoding/binary"
 
+	"github.com/redline/redline/ehtable/encode"
 	"github.com/redline/redline/ir"
 )
 
@@ -30,9 +31,19 @@ type Object struct {
 	Size    int
 	Bytes   []byte // nil in Zeroed
 	Relocs  []Reloc
-	// Keeps are needed whenever the object is, though its bytes do not refer to
-	// them: the filters and caught classes of a method, for one.
+	// Keeps are needed whenever the object is, though its bytes do not refer to them.
 	Keeps []*ir.Symbol
+
+	// Method describes code for the exception tables. A stub may have none.
+	Method *encode.Method
+	// Instructions are filled in only for listings. The last marks where data starts.
+	Instructions []Instruction
+}
+
+// An Instruction is where one starts in its object, and where it comes from.
+type Instruction struct {
+	Offset int32
+	Pos    ir.Pos
 }
 
 // RelocKind says how an address is written.

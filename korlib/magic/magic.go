@@ -13,6 +13,7 @@
 //	//redline:inline     the function is inlined into every caller, managed ones too
 //	//redline:noinline   the function always has a frame of its own
 //	//redline:noreturn   the function never returns
+//	//redline:throws     the function may leave by entering a managed handler
 //	//redline:cold       calls of the function seldom run, and are laid out last
 //	//redline:nobounds   the function's own indexing and slicing are not checked
 package magic

@@ -1,0 +1,246 @@
+package gofront
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"io/fs"
+	"path"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/ssa"
+)
+
+const (
+	modulePrefix = "github.com/redline/redline/"
+	// machineFolder holds a fake for the host. A target's subfolder takes its place.
+	machineFolder = "korlib/machine"
+)
+
+// A sourcePackage is one package of the kernel.
+type sourcePackage struct {
+	folder string // as it is imported
+	files  []*ast.File
+
+	checking     bool
+	types        *types.Package
+	info         *types.Info
+	initializers []*types.Initializer
+	ssa          *ssa.Package
+}
+
+type loader struct {
+	sources  fs.FS
+	target   string
+	report   *report
+	byFolder map[string]*sourcePackage
+	checked  []*sourcePackage // each after its imports
+}
+
+// loadPackages type-checks ehtable, the packages directly in korlib, and whatever they import.
+func loadPackages(sources fs.FS, target string, report *report) ([]*sourcePackage, error) {
+	l := &loader{sources: sources, target: target, report: report, byFolder: map[string]*sourcePackage{}}
+	if _, err := fs.Stat(sources, machineFolder+"/"+target); err != nil {
+		return nil, fmt.Errorf("the kernel has no target %q", target)
+	}
+	entries, err := fs.ReadDir(sources, "korlib")
+	if err != nil {
+		return nil, err
+	}
+	folders := []string{"ehtable"}
+	for _, entry := range entries {
+		if entry.IsDir() {
+			folders = append(folders, "korlib/"+entry.Name())
+		}
+	}
+
+	if err := l.parse(folders...); err != nil {
+		return nil, err
+	}
+	for _, folder := range folders {
+		if p := l.byFolder[folder]; len(p.files) > 0 {
+			l.check(p)
+		}
+	}
+	return l.checked, report.err()
+}
+
+// parse reads the files of some packages, in parallel.
+func (l *loader) parse(folders ...string) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	var failures [][]error
+	for _, folder := range folders {
+		names := l.fileNames(folder)
+		p := &sourcePackage{folder: folder, files: make([]*ast.File, len(names))}
+		l.byFolder[folder] = p
+		errs := make([]error, len(names))
+		failures = append(failures, errs)
+		for i, name := range names {
+			group.Go(func() error {
+				text, err := fs.ReadFile(l.sources, name)
+				if err == nil {
+					p.files[i], errs[i] = parser.ParseFile(l.report.files, name, text, parser.ParseComments|parser.SkipObjectResolution)
+				}
+				return err
+			})
+		}
+	}
+	err := group.Wait()
+	return errors.Join(append(slices.Concat(failures...), err)...)
+}
+
+func (l *loader) fileNames(folder string) []string {
+	if folder == machineFolder {
+		folder += "/" + l.target
+	}
+	entries, _ := fs.ReadDir(l.sources, folder) // a missing folder has no files
+	var names []string
+	for _, entry := range entries {
+		name := entry.Name()
+		if path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") && !strings.HasPrefix(name, "host") {
+			names = append(names, folder+"/"+name)
+		}
+	}
+	return names
+}
+
+// Import implements types.Importer.
+func (l *loader) Import(importPath string) (*types.Package, error) {
+	if importPath == "unsafe" {
+		return types.Unsafe, nil
+	}
+	folder := strings.TrimPrefix(importPath, modulePrefix)
+	if l.byFolder[folder] == nil {
+		if err := l.parse(folder); err != nil {
+			return nil, err
+		}
+	}
+	p := l.byFolder[folder]
+	switch {
+	case len(p.files) == 0:
+		return nil, errors.New("it has no kernel sources")
+	case p.checking:
+		return nil, errors.New("imports form a cycle")
+	}
+	l.check(p)
+	return p.types, nil
+}
+
+func (l *loader) check(p *sourcePackage) {
+	if p.types != nil {
+		return
+	}
+	for _, file := range p.files {
+		file.Name.Name = path.Base(p.folder)
+		l.dropHostBodies(file)
+		l.dropHostImports(file)
+	}
+	config := types.Config{
+		Importer: l,
+		Sizes:    sizes(),
+		Error: func(err error) {
+			// An import may have served only a dropped body.
+			if e := err.(types.Error); !e.Soft || !strings.HasSuffix(e.Msg, " and not used") || !strings.Contains(e.Msg, " imported ") {
+				l.report.add(e.Pos, "%s", e.Msg)
+			}
+		},
+	}
+	p.info = &types.Info{
+		Types:        map[ast.Expr]types.TypeAndValue{},
+		Defs:         map[*ast.Ident]types.Object{},
+		Uses:         map[*ast.Ident]types.Object{},
+		Implicits:    map[ast.Node]types.Object{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		FileVersions: map[*ast.File]string{},
+	}
+	p.checking = true
+	p.types, _ = config.Check(modulePrefix+p.folder, l.report.files, p.files, p.info) // errors are in the report
+	p.checking = false
+	l.checked = append(l.checked, p)
+}
+
+// dropHostBodies replaces the bodies of intrinsics and stubs with one that suits any signature.
+func (l *loader) dropHostBodies(file *ast.File) {
+	for _, declaration := range file.Decls {
+		f, ok := declaration.(*ast.FuncDecl)
+		switch {
+		case !ok:
+		case pragmasOf(f.Doc).has(intrinsic | stub):
+			f.Body = &ast.BlockStmt{List: []ast.Stmt{&ast.ForStmt{Body: &ast.BlockStmt{}}}}
+		case f.Body == nil:
+			l.report.add(f.Pos(), "%s has no body, and is not marked as a stub", f.Name)
+		}
+	}
+	checkPragmas(file, l.report)
+}
+
+// dropHostImports removes imports from outside the kernel, and reports those that are still needed.
+func (l *loader) dropHostImports(file *ast.File) {
+	for _, declaration := range file.Decls {
+		imports, ok := declaration.(*ast.GenDecl)
+		if !ok || imports.Tok != token.IMPORT {
+			continue
+		}
+		imports.Specs = slices.DeleteFunc(imports.Specs, func(s ast.Spec) bool {
+			spec := s.(*ast.ImportSpec)
+			importPath, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+			if inKernel(importPath) {
+				return false
+			}
+			name := path.Base(importPath)
+			if spec.Name != nil {
+				name = spec.Name.Name
+			}
+			if name == "_" || name == "." || qualifiesWith(file, name) {
+				l.report.add(spec.Pos(), "the kernel cannot import %s", importPath)
+			}
+			return true
+		})
+	}
+}
+
+func inKernel(importPath string) bool {
+	return importPath == "unsafe" || importPath == modulePrefix+"ehtable" || strings.HasPrefix(importPath, modulePrefix+"korlib/")
+}
+
+// qualifiesWith reports whether file holds something of the form name.X.
+func qualifiesWith(file *ast.File, name string) bool {
+	for node := range ast.Preorder(file) {
+		if selector, ok := node.(*ast.SelectorExpr); ok {
+			if qualifier, ok := selector.X.(*ast.Ident); ok && qualifier.Name == name {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// variables yields a package's variables, with their pragmas.
+func (p *sourcePackage) variables(yield func(*types.Var, pragmas) bool) {
+	for _, file := range p.files {
+		for _, declaration := range file.Decls {
+			group, ok := declaration.(*ast.GenDecl)
+			if !ok || group.Tok != token.VAR {
+				continue
+			}
+			for _, s := range group.Specs {
+				spec := s.(*ast.ValueSpec)
+				for _, name := range spec.Names {
+					// Blank variables are assertions for the type checker.
+					if name.Name != "_" && !yield(p.info.Defs[name].(*types.Var), pragmasOf(group.Doc)|pragmasOf(spec.Doc)) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
