@@ -1,0 +1,68 @@
+package magic
+
+// In8 reads a byte from an I/O port.
+//
+//redline:stub
+func In8(port uint32) uint32 { panic(notFaked) }
+
+// Out8 writes a byte to an I/O port.
+//
+//redline:stub
+func Out8(port, value uint32) { panic(notFaked) }
+
+// Out16 writes two bytes to an I/O port.
+//
+//redline:stub
+func Out16(port, value uint32) { panic(notFaked) }
+
+// Timestamp reads the time-stamp counter, after all earlier instructions.
+//
+//redline:stub
+func Timestamp() uint64 { panic(notFaked) }
+
+// Identify runs CPUID, with a subleaf of zero.
+//
+//redline:stub
+func Identify(leaf uint32) (a, b, c, d uint32) { panic(notFaked) }
+
+// FaultAddress reads CR2.
+//
+//redline:stub
+func FaultAddress() Address { panic(notFaked) }
+
+// SetPageTables writes CR3, which empties the TLB.
+//
+//redline:stub
+func SetPageTables(physical Address) { panic(notFaked) }
+
+// LoadDescriptors loads the GDT and IDT registers from memory, and then the task register.
+//
+//redline:stub
+func LoadDescriptors(gdt, idt Address, task uint32) { panic(notFaked) }
+
+// DisableInterrupts reports whether they were enabled.
+//
+//redline:stub
+func DisableInterrupts() bool { panic(notFaked) }
+
+// EnableInterrupts runs STI.
+//
+//redline:stub
+func EnableInterrupts() { panic(notFaked) }
+
+// AwaitInterrupt enables interrupts and halts, with no gap between the two.
+//
+//redline:stub
+func AwaitInterrupt() { panic(notFaked) }
+
+// Halt stops the processor for good.
+//
+//redline:stub
+//redline:noreturn
+func Halt() { panic(notFaked) }
+
+// TrapEntries is where the gates of the IDT lead. Each entry saves the registers
+// and calls machine.onTrap with an abi.TrapFrame.
+//
+//redline:stub
+func TrapEntries() { panic(notFaked) }
