@@ -1,0 +1,43 @@
+package qemu
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+)
+
+func runLinux(ctx context.Context, path string, options *Options) (int, error) {
+	path, err := filepath.Abs(path) // a bare name would be looked for on PATH
+	if err != nil {
+		return 0, err
+	}
+	cmd := command(ctx, path, options.Arguments...)
+	cmd.Args[0], cmd.Env = options.Name, options.Environment
+	cmd.Stdout, cmd.Stderr = options.Stdout, options.Stderr
+	if file, ok := options.Stdin.(*os.File); ok {
+		cmd.Stdin = file
+	} else if options.Stdin != nil {
+		// The command would wait for a copy of its own, even once the program has ended.
+		pipe, err := cmd.StdinPipe()
+		if err != nil {
+			return 0, err
+		}
+		go func() {
+			io.Copy(pipe, options.Stdin)
+			pipe.Close()
+		}()
+	}
+
+	var exit *exec.ExitError
+	if err = cmd.Run(); !errors.As(err, &exit) {
+		return 0, err
+	}
+	if status := exit.Sys().(syscall.WaitStatus); status.Signaled() {
+		return signalled(status.Signal()), ctx.Err()
+	}
+	return exit.ExitCode(), nil
+}

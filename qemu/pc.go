@@ -1,0 +1,112 @@
+package qemu
+
+import (
+	"bytes"
+	"context"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/redline/redline/korlib/abi"
+)
+
+// Emulator is the program that runs PC images.
+const Emulator = "qemu-system-x86_64"
+
+func runPC(ctx context.Context, path string, options *Options) (int, error) {
+	emulator, err := exec.LookPath(Emulator)
+	if err != nil {
+		return 0, fmt.Errorf("%s is not on PATH: install QEMU 7.2 or later (Debian's package is qemu-system-x86), or use --target linux", Emulator)
+	}
+	image, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer image.Close()
+	if err := checkFits(image, options.Memory); err != nil {
+		return 0, err
+	}
+	ours, theirs, err := socketPair()
+	if err != nil {
+		return 0, err
+	}
+	defer ours.Close()
+
+	var diagnostics bytes.Buffer
+	cmd := command(ctx, emulator, emulatorArguments(options, hasKVM())...)
+	cmd.ExtraFiles = []*os.File{image, theirs}
+	cmd.Stdout, cmd.Stderr = &diagnostics, &diagnostics
+	cmd.SysProcAttr.Setpgid = true // Ctrl-C is for the caller to act on
+	err = cmd.Start()
+	theirs.Close()
+	if err != nil {
+		return 0, err
+	}
+
+	code, err := serve(ours, options)
+	cmd.Process.Kill()
+	cmd.Wait()
+	switch {
+	case errors.Is(err, syscall.EPIPE):
+		return signalled(syscall.SIGPIPE), nil
+	case err == errHungUp:
+		return 0, errors.New(strings.TrimSpace("the machine stopped before its program ended\n" + diagnostics.String()))
+	}
+	return code, err
+}
+
+// checkFits refuses an image that would leave the firmware no room, as that may hang.
+func checkFits(image *os.File, memory uint64) error {
+	const spare = 4 << 20
+	file, err := elf.NewFile(image)
+	if err != nil {
+		return err
+	}
+	for _, segment := range file.Progs {
+		if need := segment.Paddr + segment.Memsz + spare; need > memory {
+			return fmt.Errorf("the image does not fit in %dM of memory: raise --memory", memory>>20)
+		}
+	}
+	return nil
+}
+
+func socketPair() (ours, theirs *os.File, err error) {
+	ends, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM|syscall.SOCK_CLOEXEC|syscall.SOCK_NONBLOCK, 0)
+	if err != nil {
+		return nil, nil, os.NewSyscallError("socketpair", err)
+	}
+	return os.NewFile(uintptr(ends[0]), "channel"), os.NewFile(uintptr(ends[1]), "channel"), nil
+}
+
+// emulatorArguments holds none of the user's text: the image and the channel are
+// descriptors 3 and 4, and all else goes over the channel.
+func emulatorArguments(options *Options, kvm bool) []string {
+	accelerator := "tcg,thread=multi"
+	if kvm {
+		accelerator = "kvm"
+	}
+	return []string{
+		"-machine", "microvm,rtc=on,pit=on", "-accel", accelerator, "-cpu", "max",
+		"-m", fmt.Sprintf("%dM", (options.Memory+1<<20-1)>>20), "-smp", strconv.Itoa(options.CPUs),
+		"-nodefaults", "-no-user-config", "-no-reboot", "-display", "none", "-nic", "none",
+		"-kernel", "/dev/fd/3", "-append", abi.ChannelOption,
+		"-serial", "stdio", "-device", fmt.Sprintf("isa-debug-exit,iobase=%#x", abi.ExitPort),
+		"-global", "virtio-mmio.force-legacy=false",
+		"-device", "virtio-serial-device,bus=virtio-mmio-bus.0,max_ports=2",
+		"-chardev", "socket,id=channel,fd=4",
+		"-device", fmt.Sprintf("virtserialport,chardev=channel,nr=%d", abi.ChannelPort),
+	}
+}
+
+// hasKVM asks for the CPU's flag too: without it, /dev/kvm emulates far more slowly than QEMU.
+func hasKVM() bool {
+	const readAndWrite = 6
+	processors, _ := os.ReadFile("/proc/cpuinfo")
+	return regexp.MustCompile(`(?m)^flags\b.* (vmx|svm)( |$)`).Match(processors) && syscall.Access("/dev/kvm", readAndWrite) == nil
+}

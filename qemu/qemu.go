@@ -1,0 +1,151 @@
+// Package qemu runs an image, carries its streams and exit code, and stops it:
+// a PC image in QEMU, and a Linux image as a process. It may import korlib/abi.
+// Start with Run.
+package qemu
+
+import (
+	"context"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/redline/redline/korlib/abi"
+)
+
+const (
+	// DefaultMemory is the size of a machine whose Options give none.
+	DefaultMemory = 512 << 20
+	// MinMemory is the size of the smallest machine.
+	MinMemory = 16 << 20
+)
+
+// ErrTimeout is Run's error when Options.Timeout ran out.
+var ErrTimeout = errors.New("the program timed out")
+
+// Options describe a machine and what its program is given.
+type Options struct {
+	Name        string   // the program's name on its command line; the image's path if empty
+	Arguments   []string // after the name
+	Environment []string // NAME=value; the program sees no others
+
+	Stdin          io.Reader // empty if nil
+	Stdout, Stderr io.Writer // discarded if nil
+
+	Memory  uint64        // in bytes; DefaultMemory if zero
+	CPUs    int           // one if zero
+	Timeout time.Duration // none if zero
+
+	TraceThrows bool
+	// Stress, unless zero, makes the collector run and audit the heap after that many allocations.
+	Stress int
+}
+
+// Run runs the image at path to its end, and returns the program's exit code. Of
+// a Linux image's code, the host keeps only the low byte.
+//
+// With an error the code is abi.ExitTimeout for ErrTimeout, and otherwise
+// abi.ExitFailure. Ending ctx stops the machine, and Run then returns its cause.
+// No process outlives Run or its caller.
+func Run(ctx context.Context, path string, options Options) (int, error) {
+	if err := options.complete(path); err != nil {
+		return abi.ExitFailure, err
+	}
+	run, err := runnerFor(path)
+	if err != nil {
+		return abi.ExitFailure, err
+	}
+	if options.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, options.Timeout, ErrTimeout)
+		defer cancel()
+	}
+
+	// Linux sends the signal for a parent's death when the thread that started the child ends.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	code, err := run(ctx, path, &options)
+	switch cause := context.Cause(ctx); {
+	case err == nil:
+		return code, nil
+	case cause == ErrTimeout:
+		return abi.ExitTimeout, fmt.Errorf("%w after %v", cause, options.Timeout)
+	case cause != nil:
+		return abi.ExitFailure, cause
+	}
+	return abi.ExitFailure, err
+}
+
+// complete checks the options, fills in the defaults, and adds the kernel's settings to the environment.
+func (o *Options) complete(path string) error {
+	if o.Name == "" {
+		o.Name = path
+	}
+	if o.Memory == 0 {
+		o.Memory = DefaultMemory
+	}
+	if o.CPUs == 0 {
+		o.CPUs = 1
+	}
+	switch {
+	case o.Memory < MinMemory:
+		return fmt.Errorf("a machine needs at least %dM of memory", MinMemory>>20)
+	case o.CPUs < 1 || o.CPUs > abi.MaxCPUs:
+		return fmt.Errorf("a machine has from 1 to %d CPUs, not %d", abi.MaxCPUs, o.CPUs)
+	}
+	for _, text := range slices.Concat([]string{o.Name}, o.Arguments, o.Environment) {
+		if strings.Contains(text, "\x00") {
+			return fmt.Errorf("%q cannot be passed to a program, as it holds a NUL", text)
+		}
+	}
+
+	variables := slices.Concat(o.Environment, []string{
+		fmt.Sprint(abi.MemorySetting, "=", o.Memory), fmt.Sprint(abi.CPUsSetting, "=", o.CPUs),
+	})
+	if o.TraceThrows {
+		variables = append(variables, abi.TraceThrowsSetting+"=1")
+	}
+	if o.Stress > 0 {
+		variables = append(variables, fmt.Sprint(abi.StressSetting, "=", o.Stress))
+	}
+	// Environ keeps the last value of each name.
+	o.Environment = (&exec.Cmd{Env: variables}).Environ()
+	return nil
+}
+
+type runner func(ctx context.Context, path string, options *Options) (int, error)
+
+// runnerFor tells the targets apart by the PVH note, the only note of any image.
+func runnerFor(path string) (runner, error) {
+	file, err := elf.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not an image: %w", path, err)
+	}
+	defer file.Close()
+	has := func(kind elf.ProgType) bool {
+		return slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == kind })
+	}
+	switch {
+	case file.Machine != elf.EM_X86_64 || file.Type != elf.ET_EXEC || has(elf.PT_INTERP):
+		return nil, fmt.Errorf("%s is not an image that redline built", path)
+	case has(elf.PT_NOTE):
+		return runPC, nil
+	}
+	return runLinux, nil
+}
+
+// command makes a process that dies with ctx, and with this one.
+func command(ctx context.Context, path string, arguments ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, path, arguments...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	return cmd
+}
+
+// signalled is the exit code that a shell gives for death by a signal.
+func signalled(signal syscall.Signal) int { return 128 + int(signal) }
