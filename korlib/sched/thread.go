@@ -27,7 +27,6 @@ type Thread struct {
 	// Context is what Spawn was given.
 	Context magic.Address
 
-	entry     func()
 	processor *processor
 	link      *Thread // in a queue
 	previous  *Thread // in the list of all threads
@@ -40,6 +39,7 @@ type Thread struct {
 const _ = abi.ThreadStaticsOffset - unsafe.Sizeof(Thread{})
 
 var (
+	threadBody  func()
 	firstThread *Thread
 	lastNumber  uint32
 	warm, cold  queue // ended threads, with and without a committed stack
@@ -57,18 +57,19 @@ func FirstThread() *abi.Thread { return (*abi.Thread)(unsafe.Pointer(firstThread
 
 func (t *Thread) next() *Thread { return (*Thread)(unsafe.Pointer(t.Next)) }
 
-// Run starts main as the first thread, to share at most cpus CPUs with those that
-// follow. The boot stack becomes an idle thread's.
+// Run starts the first thread, with a Context of zero, to share at most cpus CPUs with
+// those that follow. Each thread calls body. The boot stack becomes an idle thread's.
 //
 //redline:noreturn
-func Run(cpus int, main func()) {
+func Run(cpus int, body func()) {
+	threadBody = body
 	cpuCount = min(cpus, abi.MaxCPUs)
 	processors[0].adopt(Current())
 	t := newThread(StackSize)
 	if t == nil {
 		report.Fatal("There is too little memory to start.")
 	}
-	t.start(main, 0, 0)
+	t.start(0, 0)
 	idle()
 }
 
@@ -77,15 +78,15 @@ func (p *processor) adopt(idle *Thread) {
 	p.idle, idle.processor = idle, p
 }
 
-// Spawn starts a thread that calls entry, or returns nil if there is no memory
+// Spawn starts a thread, or returns nil if there is no memory
 // for it. A stack reserves at least stackSize bytes.
-func Spawn(entry func(), stackSize uintptr, object abi.Object, context magic.Address) *Thread {
+func Spawn(stackSize uintptr, object abi.Object, context magic.Address) *Thread {
 	if magic.Exchange(&parallel, 1) == 0 {
 		startProcessors()
 	}
 	t := newThread(max(stackSize+StackSize-1, StackSize) &^ (StackSize - 1))
 	if t != nil {
-		t.start(entry, object, context)
+		t.start(object, context)
 	}
 	return t
 }
@@ -174,8 +175,8 @@ func reserveThread(stackSize uintptr) *Thread {
 }
 
 // start makes t look as if it had switched out just before calling threadMain.
-func (t *Thread) start(entry func(), object abi.Object, context magic.Address) {
-	t.entry, t.Context = entry, context
+func (t *Thread) start(object abi.Object, context magic.Address) {
+	t.Context = context
 	t.NoPreemption, t.LocksHeld = 1, 1
 	returnAddress := t.StackBase - 8
 	*magic.At[magic.Address](returnAddress) = 0
@@ -211,7 +212,7 @@ func (t *Thread) delist() {
 func threadMain() {
 	self := Current()
 	unlock()
-	self.entry()
+	threadBody()
 	machine.TrimStack(self.StackLimit, uintptr(self.StackBase-self.StackLimit)-readyStack)
 
 	lock()

@@ -1,0 +1,53 @@
+// Package start is the kernel's main: it starts the other packages in order,
+// calls the managed program, and decides what a fault means. It may import any
+// kernel package. Start with Main.
+package start
+
+import (
+	"github.com/redline/redline/korlib/abi"
+	"github.com/redline/redline/korlib/environment"
+	"github.com/redline/redline/korlib/heap"
+	"github.com/redline/redline/korlib/machine"
+	"github.com/redline/redline/korlib/magic"
+	"github.com/redline/redline/korlib/report"
+	"github.com/redline/redline/korlib/sched"
+	"github.com/redline/redline/korlib/unwind"
+	"github.com/redline/redline/korlib/upcall"
+)
+
+// managedMain sets up the class library, runs the program and exits.
+//
+//redline:linked
+var managedMain abi.Code
+
+// Main is what the boot code calls, with what the loader gave it.
+//
+//redline:noreturn
+func Main(boot magic.Address) {
+	sched.PrintFrames = unwind.PrintFrames
+	report.Trace = printOwnFrames
+	machine.Start(boot, onFault)
+
+	abi.Settings.TraceThrows = environment.Decimal(abi.TraceThrowsSetting) != 0
+	abi.Settings.Stress = environment.Decimal(abi.StressSetting)
+	if size := environment.Decimal(abi.MemorySetting); size != 0 {
+		machine.LimitMemory(size)
+	}
+	cpus := int(environment.Decimal(abi.CPUsSetting))
+	if cpus == 0 {
+		cpus = machine.CPUCount()
+	}
+	sched.Run(cpus, mainThread)
+}
+
+func mainThread() {
+	if !heap.Start() {
+		report.Fatal("There is too little memory or address space for the heap.")
+	}
+	upcall.Run(managedMain, 0)
+}
+
+func printOwnFrames() {
+	frame := magic.At[[2]magic.Address](magic.FramePointer())
+	unwind.PrintFrames(frame[1]-1, frame[0])
+}
