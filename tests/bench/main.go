@@ -1,0 +1,163 @@
+// Bench measures Redline beside dotnet and the peers, and prints Markdown
+// tables. scripts/bench runs it from the repository's root.
+//
+// It may import anything. Start at main, then compare.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/redline/redline/aot/sdk"
+)
+
+const (
+	sources = "tests/bench"
+	usage   = `usage: scripts/bench [flags] [NAME...]
+
+A NAME is a benchmark (depth10), a group (throw, compute, objects, library), or:
+  peers      throws in C++, Java and Go, beside the throw benchmarks that are run
+  collector  total time, longest pause and peak memory of the allocating benchmarks
+  scaling    a throw in an image with 30,000 more methods
+  console    output rate under redline run
+  build      build times and compile rate, beside RyuJIT
+  start      the time to run hello world
+With no NAME it measures everything.
+`
+)
+
+// A session holds what all measurements share.
+type session struct {
+	ctx     context.Context
+	sdk     *sdk.SDK
+	redline string
+	scratch string
+	runs    int
+	names   []string
+}
+
+func main() {
+	s := session{}
+	flag.IntVar(&s.runs, "runs", 3, "processes of each contender, run in turn; the best counts")
+	flag.StringVar(&s.redline, "redline", "bin/redline", "the compiler to measure")
+	flag.Usage = func() {
+		fmt.Fprint(os.Stderr, usage)
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	s.names = flag.Args()
+	if err := s.run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (s *session) run() (err error) {
+	var stop func()
+	s.ctx, stop = signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if s.runs < 1 {
+		return fmt.Errorf("-runs must be at least 1")
+	}
+	if s.sdk, err = sdk.Find(); err != nil {
+		return err
+	}
+	if s.scratch, err = os.MkdirTemp("", "redline-bench-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(s.scratch)
+
+	type job struct {
+		names   []string
+		measure func() error
+	}
+	var jobs []job
+	known := []string{"peers"}
+	for _, group := range []string{"throw", "compute", "objects", "library"} {
+		paths, err := filepath.Glob(filepath.Join(sources, group, "*.cs"))
+		if err != nil {
+			return err
+		}
+		names := []string{group}
+		for _, path := range paths {
+			names = append(names, nameOf(path))
+		}
+		chosen := slices.DeleteFunc(paths, func(path string) bool { return !s.wants(group, nameOf(path)) })
+		jobs = append(jobs, job{names, func() error { return s.group(group, chosen) }})
+	}
+	jobs = append(jobs, job{[]string{"collector"}, s.collector}, job{[]string{"scaling"}, s.scaling},
+		job{[]string{"console"}, s.console}, job{[]string{"build"}, s.buildRate}, job{[]string{"start"}, s.startUp})
+
+	for _, j := range jobs {
+		known = append(known, j.names...)
+	}
+	for _, name := range s.names {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("nothing is named %q; the names are %s", name, strings.Join(known, " "))
+		}
+	}
+	var failed []string
+	for _, j := range jobs {
+		if !s.wants(j.names...) || s.ctx.Err() != nil {
+			continue
+		}
+		if err := j.measure(); err != nil {
+			fmt.Fprintln(os.Stderr, "bench:", err)
+			failed = append(failed, j.names[0])
+		}
+	}
+	if failed != nil {
+		return fmt.Errorf("failures in %s", strings.Join(failed, ", "))
+	}
+	return nil
+}
+
+func (s *session) wants(names ...string) bool {
+	return len(s.names) == 0 || slices.ContainsFunc(names, func(name string) bool { return slices.Contains(s.names, name) })
+}
+
+func nameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// A table is printed a row at a time, as each is measured.
+type table struct{ widths []int }
+
+func newTable(title string, headings ...string) table {
+	fmt.Printf("\n%s\n\n", title)
+	var t table
+	var rules []string
+	for i, heading := range headings {
+		width := max(len(heading), 9)
+		rule := strings.Repeat("-", width-1) + ":"
+		if i == 0 {
+			width = 26
+			rule = strings.Repeat("-", width)
+		}
+		t.widths, rules = append(t.widths, width), append(rules, rule)
+	}
+	t.row(headings...)
+	t.row(rules...)
+	return t
+}
+
+func (t table) row(cells ...string) {
+	fmt.Printf("| %-*s |", t.widths[0], cells[0])
+	for i, cell := range cells[1:] {
+		fmt.Printf(" %*s |", t.widths[i+1], cell)
+	}
+	fmt.Println()
+}
+
+func number(value float64) string {
+	if value < 100 {
+		return fmt.Sprintf("%.2f", value)
+	}
+	return fmt.Sprintf("%.0f", value)
+}
+
+func times(ratio float64) string { return fmt.Sprintf("%.2fx", ratio) }
