@@ -1,6 +1,9 @@
 package unwind
 
-import "github.com/redline/redline/korlib/abi"
+import (
+	"github.com/redline/redline/korlib/abi"
+	"github.com/redline/redline/korlib/magic"
+)
 
 // A null check is a memory access that faults. The fault handler makes it look
 // as if the instruction had called one of these managed functions: it pushes the
@@ -19,9 +22,9 @@ var ReportAccessViolation abi.Code
 
 // IsManagedSite reports whether the instruction at address is above the red
 // line, so that a fault there may become an exception.
-func IsManagedSite(address uintptr) bool {
-	method := Table.MethodAt(address + 1)
+func IsManagedSite(address magic.Address) bool { return isManaged(uintptr(address) + 1) }
+
+func isManaged(ip uintptr) bool {
+	method := Table.MethodAt(ip)
 	return method != nil && !method.Frame.Kernel && !method.Frame.Frameless
 }
-
-func isManaged(ip uintptr) bool { return IsManagedSite(ip - 1) }

@@ -19,16 +19,16 @@ const (
 // PrintCurrentFrames prints the frames of the calling thread.
 func PrintCurrentFrames() {
 	link := callerOf(magic.FramePointer())
-	PrintFrames(link.IP-1, link.BP)
+	PrintFrames(magic.Address(link.IP-1), link.BP)
 }
 
 // PrintFrames prints the frames of code that stopped at the instruction at
 // address, with a recursion folded as .NET folds it. The runtime's own frames
 // are shown only at the top, where they tell what failed. It stops early at a
 // frame pointer that makes no sense.
-func PrintFrames(address uintptr, bp magic.Address) {
+func PrintFrames(address, bp magic.Address) {
 	out := framePrinter{showsHidden: true}
-	frame := StackFrame{IP: address + 1, BP: bp}
+	frame := StackFrame{IP: uintptr(address) + 1, BP: bp}
 	for printed := 0; frame.IP != 0; {
 		if printed >= mostPrinted {
 			out.printRest(frame)

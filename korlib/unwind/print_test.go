@@ -10,7 +10,7 @@ import (
 )
 
 func printed(w *world) []string {
-	PrintFrames(w.links[0].returnAddress-1, w.bp(0))
+	PrintFrames(magic.Address(w.links[0].returnAddress-1), w.bp(0))
 	return strings.Split(strings.TrimSuffix(stderr(), "\n"), "\n")
 }
 
@@ -56,7 +56,7 @@ func TestCaptureCountsWhatDoesNotFit(t *testing.T) {
 func TestOnlyManagedCodeMayFault(t *testing.T) {
 	newWorld(try("Managed"), try("Kernel"))
 	Table.MethodAt(0x1101).Frame.Kernel = true
-	for address, want := range map[uintptr]bool{0xFFF: false, 0x1000: true, 0x10FF: true, 0x1100: false, 0x1200: false} {
+	for address, want := range map[magic.Address]bool{0xFFF: false, 0x1000: true, 0x10FF: true, 0x1100: false, 0x1200: false} {
 		if got := IsManagedSite(address); got != want {
 			t.Errorf("IsManagedSite(%#x) = %v", address, got)
 		}
