@@ -1,0 +1,117 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Threading;
+
+namespace Redline.Runtime;
+
+/// <summary>An assembly that was compiled into the image: its name and its embedded files.</summary>
+[ReplacesType("System.Reflection.RuntimeAssembly")]
+internal sealed unsafe class ImageAssembly : Assembly
+{
+    private static ImageAssembly? s_newest;
+
+    private readonly nint _descriptor;
+    private readonly ImageAssembly? _older;
+
+    private ImageAssembly(nint descriptor, ImageAssembly? older) => (_descriptor, _older) = (descriptor, older);
+
+    public static ImageAssembly Entry => Of(EntryDescriptor());
+
+    /// <summary>The one object for an abi.Assembly.</summary>
+    public static ImageAssembly Of(nint descriptor)
+    {
+        while (true)
+        {
+            ImageAssembly? newest = Volatile.Read(ref s_newest);
+            for (ImageAssembly? known = newest; known is not null; known = known._older)
+            {
+                if (known._descriptor == descriptor)
+                {
+                    return known;
+                }
+            }
+
+            Interlocked.CompareExchange(ref s_newest, new ImageAssembly(descriptor, newest), newest);
+        }
+    }
+
+    public static string NameOf(nint descriptor) => Name(descriptor).ToString();
+
+    public override string FullName => NameOf(_descriptor);
+
+    public override AssemblyName GetName(bool copiedName) => new(FullName);
+
+    /// <summary>Empty, as in any single-file program.</summary>
+    public override string Location => "";
+
+    public override bool IsCollectible => false;
+
+    public override bool ReflectionOnly => false;
+
+    public override string[] GetManifestResourceNames()
+    {
+        var names = new string[ResourceCount(_descriptor)];
+        for (int i = 0; i < names.Length; i++)
+        {
+            names[i] = ResourceAt(_descriptor, i).Name.ToString();
+        }
+
+        return names;
+    }
+
+    public override Stream? GetManifestResourceStream(string name)
+    {
+        ArgumentException.ThrowIfNullOrEmpty(name);
+        int index = GetManifestResourceNames().AsSpan().IndexOf(name);
+        if (index < 0)
+        {
+            return null;
+        }
+
+        KernelString data = ResourceAt(_descriptor, index).Data;
+        return data.Length == 0 ? new MemoryStream([], writable: false) : new UnmanagedMemoryStream(data.Data, data.Length);
+    }
+
+    public override Stream? GetManifestResourceStream(Type type, string name) =>
+        GetManifestResourceStream(type?.Namespace is string space ? space + "." + name : name);
+
+    public override Module ManifestModule => throw Unsupported.Reflection("Assembly.ManifestModule");
+
+    public override MethodInfo? EntryPoint => throw Unsupported.Reflection("Assembly.EntryPoint");
+
+    public override Module[] GetModules(bool getResourceModules) => throw Unsupported.Reflection("Assembly.GetModules");
+
+    public override Type[] GetTypes() => throw Unsupported.Reflection("Assembly.GetTypes");
+
+    public override Type[] GetExportedTypes() => throw Unsupported.Reflection("Assembly.GetExportedTypes");
+
+    public override Type? GetType(string name, bool throwOnError, bool ignoreCase) => throw Unsupported.Reflection("Assembly.GetType");
+
+    public override AssemblyName[] GetReferencedAssemblies() => throw Unsupported.Reflection("Assembly.GetReferencedAssemblies");
+
+    public override bool IsDefined(Type attributeType, bool inherit) => throw Unsupported.Reflection("Assembly.IsDefined");
+
+    public override object[] GetCustomAttributes(bool inherit) => throw Unsupported.Reflection("Assembly.GetCustomAttributes");
+
+    public override object[] GetCustomAttributes(Type attributeType, bool inherit) => GetCustomAttributes(inherit);
+
+    public override IList<CustomAttributeData> GetCustomAttributesData() => throw Unsupported.Reflection("Assembly.GetCustomAttributesData");
+
+    [StructLayout(LayoutKind.Sequential)]
+    private readonly record struct Resource(KernelString Name, KernelString Data);
+
+    [Kernel("typeinfo.EntryAssembly")]
+    private static extern nint EntryDescriptor();
+
+    [Kernel("typeinfo.AssemblyName")]
+    private static extern KernelString Name(nint assembly);
+
+    [Kernel("typeinfo.ResourceCount")]
+    private static extern int ResourceCount(nint assembly);
+
+    [Kernel("typeinfo.Resource")]
+    private static extern Resource ResourceAt(nint assembly, int index);
+}
