@@ -25,7 +25,7 @@ var managedMain abi.Code
 //redline:noreturn
 func Main(boot magic.Address) {
 	sched.PrintFrames = unwind.PrintFrames
-	report.Trace = printOwnFrames
+	report.Trace = unwind.PrintCurrentFrames
 	machine.Start(boot, onFault)
 
 	abi.Settings.TraceThrows = environment.Decimal(abi.TraceThrowsSetting) != 0
@@ -45,9 +45,4 @@ func mainThread() {
 		report.Fatal("There is too little memory or address space for the heap.")
 	}
 	upcall.Run(managedMain, 0)
-}
-
-func printOwnFrames() {
-	frame := magic.At[[2]magic.Address](magic.FramePointer())
-	unwind.PrintFrames(frame[1]-1, frame[0])
 }
