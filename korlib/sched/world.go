@@ -74,14 +74,14 @@ func preempted() {
 }
 
 // PrintFrames writes the frames from ip and bp outward. It is set before any thread runs.
-var PrintFrames func(ip uintptr, bp magic.Address)
+var PrintFrames func(ip, bp magic.Address)
 
 // StackOverflowed reports that the running thread's stack is full, and stops the machine.
 //
 //redline:noreturn
 func StackOverflowed(registers *abi.Registers) {
 	report.Text("Stack overflow.\n")
-	PrintFrames(uintptr(registers.IP), registers.BP)
+	PrintFrames(registers.IP, registers.BP)
 	machine.Exit(abi.ExitAbort)
 }
 
@@ -95,7 +95,7 @@ func deadlocked() {
 		report.Decimal(uint64(t.ManagedID))
 		report.Text(":\n")
 		frame := magic.At[abi.SwitchFrame](t.StackPointer)
-		PrintFrames(uintptr(frame.IP-1), frame.BP)
+		PrintFrames(frame.IP-1, frame.BP)
 	}
 	machine.Exit(abi.ExitAbort)
 }

@@ -23,7 +23,7 @@ func onFault(fault abi.Fault, address magic.Address, registers *abi.Registers) {
 		machine.Exit(abi.ExitAbort)
 	case inGuard:
 		overflow(registers)
-	case fault > abi.BadOperand || thread.NoPreemption != 0 || !unwind.IsManagedSite(uintptr(registers.IP)):
+	case fault > abi.BadOperand || thread.NoPreemption != 0 || !unwind.IsManagedSite(registers.IP):
 		reportFault(fault, address, registers)
 	case registers.SP-8 < thread.StackLimit:
 		overflow(registers)
@@ -84,6 +84,6 @@ func reportFault(fault abi.Fault, address magic.Address, registers *abi.Register
 		report.Hex(value)
 	}
 	report.Text("\n")
-	unwind.PrintFrames(uintptr(registers.IP), registers.BP)
+	unwind.PrintFrames(registers.IP, registers.BP)
 	machine.Exit(abi.ExitAbort)
 }
