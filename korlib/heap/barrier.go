@@ -6,8 +6,6 @@ import (
 	"github.com/redline/redline/korlib/sched"
 )
 
-const dirty = 1
-
 // FieldBarrier follows the store of value into slot, which is inside an object.
 //
 // A collection may come between the store and the mark. It then finds value in
@@ -85,9 +83,7 @@ func moveAndMark(to, from magic.Address, size uintptr) {
 	sched.DisablePreemption()
 	magic.Copy(to, from, size)
 	if hasCard(to) {
-		for card, last := to>>cardShift, (to+magic.Address(size)-1)>>cardShift; card <= last; card++ {
-			*magic.At[uint8](card) = dirty
-		}
+		dirtyCards(to, to+magic.Address(size))
 	}
 	sched.EnablePreemption()
 }

@@ -1,0 +1,261 @@
+package heap
+
+import (
+	"unsafe"
+
+	"github.com/redline/redline/korlib/abi"
+	"github.com/redline/redline/korlib/magic"
+)
+
+// A line's state is zero if it is free. It is both old and young where a buffer
+// that outlasted a collection starts.
+const (
+	lineOld   = 0x80 // part of a marked object is here
+	lineYoung = 0x40 // part of a buffer is here
+	lineFirst = 0x20 // the buffer starts here, at the word that the low five bits give
+
+	linesPerBlock = blockSize / lineSize
+	everyByte     = 0x0101_0101_0101_0101
+)
+
+//redline:inline
+func lineOf(a magic.Address) *uint8 { return magic.At[uint8](a >> lineShift) }
+
+// setLines gives a state to each line that overlaps [start, end).
+//
+//redline:inline
+func setLines(start, end magic.Address, state uint8) {
+	for line := start >> lineShift; line<<lineShift < end; line++ {
+		*magic.At[uint8](line) = state
+	}
+}
+
+// A block describes blockSize bytes of the small space.
+type block struct {
+	next        *block // among the free, the recyclable or the active
+	nextIndexed *block // among those with bits in starts
+	liveBytes   uint32 // of marked objects, which may have died since
+	holeBytes   uint32 // in free lines, when it was last swept
+	state       blockState
+	evacuating  bool // this collection copies its survivors out
+	anchored    bool // it has held an object that may never move since it was last empty
+	buffered    bool // a thread keeps a buffer in it through this collection
+	indexed     bool
+}
+
+const _ = -(unsafe.Sizeof(block{}) - blockSize>>descriptorShift) // fails to compile unless they are equal
+
+type blockState uint8
+
+const (
+	blockAbsent blockState = iota // not committed
+	blockFree
+	blockUsed
+)
+
+//redline:inline
+func blockOf(a magic.Address) *block {
+	return magic.At[block](a &^ (blockSize - 1) >> descriptorShift)
+}
+
+//redline:inline
+func (b *block) start() magic.Address { return magic.AddressOf(b) << descriptorShift }
+
+// Recyclable blocks are binned by the base-two logarithm of the lines in their largest hole.
+const (
+	binCount = blockShift - lineShift
+	roomyBin = binCount - 1 // a hole of half the block
+)
+
+type bin struct {
+	first     *block
+	holeBytes uintptr
+}
+
+// small is the space of small objects.
+var small smallSpace
+
+type smallSpace struct {
+	top         magic.Address // of the blocks that have descriptors
+	firstAbsent magic.Address // no block before it is absent
+	free        *block        // the most recently used first, for the cache's sake
+	recyclable  [binCount]bin
+	active      *block // allocated into since the last collection
+
+	freeBytes, usedBytes uintptr // in whole blocks
+
+	descriptors, cards, lines, marks, starts frontier
+}
+
+func (s *smallSpace) start() {
+	*s = smallSpace{
+		top:         smallBase,
+		firstAbsent: smallBase,
+		descriptors: frontier(smallBase >> descriptorShift),
+		cards:       frontier(smallBase >> cardShift),
+		lines:       frontier(smallBase >> lineShift),
+		marks:       frontier(marks.wordAddress(smallBase >> wordShift)),
+		starts:      frontier(starts.wordAddress(smallBase >> wordShift)),
+	}
+}
+
+// takeRecyclable activates a block from the lowest bin that has one, from first on.
+func (s *smallSpace) takeRecyclable(first int) *block {
+	for i := first; i < binCount; i++ {
+		bin := &s.recyclable[i]
+		if b := bin.first; b != nil {
+			bin.first = b.next
+			bin.holeBytes -= uintptr(b.holeBytes)
+			s.activate(b)
+			return b
+		}
+	}
+	return nil
+}
+
+// takeFree activates an empty block, unless that leaves less than withheld bytes spare.
+func (s *smallSpace) takeFree(withheld uintptr) *block {
+	if spareMemory() < withheld+blockSize || s.free == nil && !s.grow() {
+		return nil
+	}
+	b := s.free
+	s.free, b.state = b.next, blockUsed
+	s.freeBytes -= blockSize
+	s.usedBytes += blockSize
+	s.activate(b)
+	return b
+}
+
+func (s *smallSpace) activate(b *block) { b.next, s.active = s.active, b }
+
+// grow commits the first absent blocks, a whole huge page of them if it can.
+func (s *smallSpace) grow() bool {
+	for s.firstAbsent < s.top && blockOf(s.firstAbsent).state != blockAbsent {
+		s.firstAbsent += blockSize
+	}
+	start := s.firstAbsent
+	if start == s.top && !s.extendTables(s.top+abi.HugePageSize) {
+		return false
+	}
+	end := start + blockSize
+	for end%abi.HugePageSize != 0 && blockOf(end).state == blockAbsent {
+		end += blockSize
+	}
+	if !commit(start, uintptr(end-start)) {
+		if end = start + blockSize; !commit(start, blockSize) {
+			return false
+		}
+	}
+	for ; end > start; end -= blockSize {
+		s.addFree(blockOf(end - blockSize))
+	}
+	return true
+}
+
+func (s *smallSpace) extendTables(top magic.Address) bool {
+	ok := top <= smallBase+spaceSize &&
+		s.descriptors.reach(top>>descriptorShift) &&
+		s.cards.reach(top>>cardShift) &&
+		s.lines.reach(top>>lineShift) &&
+		s.marks.reach(marks.wordAddress(top>>wordShift)) &&
+		s.starts.reach(starts.wordAddress(top>>wordShift))
+	if ok {
+		s.top = top
+	}
+	return ok
+}
+
+func (s *smallSpace) addFree(b *block) {
+	*b = block{next: s.free, holeBytes: blockSize, state: blockFree}
+	s.free = b
+	s.freeBytes += blockSize
+}
+
+// trim gives back the free blocks beyond the first keep bytes of them.
+func (s *smallSpace) trim(keep uintptr) {
+	link := &s.free
+	for kept := uintptr(blockSize); *link != nil && kept <= keep; kept += blockSize {
+		link = &(*link).next
+	}
+	b := *link
+	*link = nil
+	for b != nil {
+		start := b.start()
+		end := start
+		for ; b != nil && b.start() == end; b = b.next {
+			b.state = blockAbsent
+			end += blockSize
+		}
+		release(start, uintptr(end-start))
+		s.freeBytes -= uintptr(end - start)
+		s.firstAbsent = min(s.firstAbsent, start)
+	}
+}
+
+// holeBytes returns the room in the recyclable blocks.
+func (s *smallSpace) holeBytes() uintptr {
+	total := uintptr(0)
+	for i := range s.recyclable {
+		total += s.recyclable[i].holeBytes
+	}
+	return total
+}
+
+// A holeFinder hands out the free lines of one block after another. Objects
+// above a line in size have a block of their own to search, so that they do
+// not make the others skip the narrow holes.
+type holeFinder struct {
+	narrow, wide span // what is left to search
+
+	firstBin int // lower bins are the last resort, after free blocks
+}
+
+type span struct {
+	start, end magic.Address
+}
+
+func (s span) size() uintptr { return uintptr(s.end - s.start) }
+
+// find returns free lines for an object of size bytes, no more than most bytes
+// of them, or an empty span. It leaves withheld bytes spare, and the lines' state to the caller.
+func (f *holeFinder) find(size, most magic.Address, withheld uintptr) span {
+	rest, fitting := &f.narrow, 0
+	if size > lineSize {
+		rest, fitting = &f.wide, 64-magic.LeadingZeros((size-1)>>lineShift)
+	}
+	for {
+		if hole := rest.nextHole(size, most); hole.start != 0 {
+			return hole
+		}
+		b := small.takeRecyclable(max(fitting, f.firstBin))
+		if b == nil {
+			b = small.takeFree(withheld)
+		}
+		if b == nil {
+			b = small.takeRecyclable(fitting)
+		}
+		if b == nil {
+			return span{}
+		}
+		*rest = span{b.start(), b.start() + blockSize}
+	}
+}
+
+// nextHole cuts s after its first run of free lines that holds size bytes, and returns the run.
+func (s *span) nextHole(size, most magic.Address) span {
+	for start := s.start; start+size <= s.end; start += lineSize {
+		end, limit := start, min(s.end, start+most)
+		if blockOf(start).holeBytes == blockSize {
+			end = limit
+		}
+		for end < limit && *lineOf(end) == 0 {
+			end += lineSize
+		}
+		if end-start >= size {
+			s.start = end
+			return span{start, end}
+		}
+		start = end
+	}
+	return span{}
+}

@@ -1,0 +1,80 @@
+package heap
+
+import (
+	"github.com/redline/redline/korlib/abi"
+	"github.com/redline/redline/korlib/magic"
+)
+
+// Types are 8-aligned, so during a collection the low bits of a header are the collector's.
+const (
+	forwarded = 1 << iota // the rest of the header is the object's new address
+	pinned                // it must not move, and its memory must stay
+	rooted                // it is also alive
+
+	headerFlags = forwarded | pinned | rooted
+)
+
+//redline:inline
+func headerOf(o abi.Object) *uintptr { return magic.At[uintptr](o) }
+
+//redline:inline
+func typeIn(header uintptr) *abi.Type {
+	return magic.At[abi.Type](magic.Address(uint32(header) &^ headerFlags))
+}
+
+//redline:inline
+func typeOf(o abi.Object) *abi.Type { return typeIn(*headerOf(o)) }
+
+//redline:inline
+func lengthOf(o abi.Object) uintptr { return uintptr(*magic.At[uint32](o + abi.LengthOffset)) }
+
+//redline:inline
+func sizeOf(o abi.Object, t *abi.Type) magic.Address {
+	if t.Flags&abi.HasComponentSize == 0 {
+		return magic.Address(t.InstanceSize(0))
+	}
+	return magic.Address(t.InstanceSize(lengthOf(o)))
+}
+
+//redline:inline
+func endOf(o abi.Object) magic.Address { return o + sizeOf(o, typeOf(o)) }
+
+//redline:inline
+func elementsOf(array abi.Object, t *abi.Type) magic.Address {
+	return array + magic.Address(t.BaseSize) - 8
+}
+
+//redline:inline
+func isMarked(small abi.Object) bool { return marks.has(small >> wordShift) }
+
+// lastBefore returns the last small object in m that starts before a and is near
+// enough to reach it, or zero.
+func (m bitmap) lastBefore(a magic.Address) abi.Object {
+	return m.last(max((a-1)&^(blockSize-1), a-maxSmallSize)>>wordShift, a>>wordShift) << wordShift
+}
+
+// oldObjectAt returns the marked small object that contains the word at a, or zero.
+func oldObjectAt(a magic.Address) abi.Object {
+	if o := marks.lastBefore(a + wordSize); o != 0 && a < endOf(o) {
+		return o
+	}
+	return 0
+}
+
+// Survivor returns where o is once the collection ends, or zero if o is dead.
+// It is for SweepWeak.
+func Survivor(o abi.Object) abi.Object {
+	switch {
+	case o < largeBase:
+		return o
+	case o < smallBase:
+		if largeOf(o).old {
+			return o
+		}
+	case isMarked(o):
+		return o
+	case *headerOf(o)&forwarded != 0:
+		return abi.Object(*headerOf(o) - forwarded)
+	}
+	return 0
+}

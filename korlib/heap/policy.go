@@ -1,0 +1,135 @@
+package heap
+
+const (
+	// The nursery stays small enough for the cache while little survives it.
+	minNursery = 2 << 20
+	maxNursery = 32 << 20
+	// leastBudget keeps collections from following each other in a nearly full heap.
+	leastBudget = 256 << 10
+
+	// minGrowth is how much the old objects may always grow between full collections.
+	minGrowth = 16 << 20
+	// turnover is how many times its size the heap allocates before a full
+	// collection looks for old objects that have died without others replacing them.
+	turnover = 64
+)
+
+// policy decides when to collect, and what to move.
+var policy policyState
+
+type policyState struct {
+	nurserySize uintptr
+	// copiesYoung is set while few young objects survive. Copying them out keeps
+	// the nursery in one warm piece; when most survive, it is only a cost.
+	copiesYoung bool
+
+	next Kind
+	// The next collection is a full one when any of these is passed.
+	fullAboveFootprint uintptr
+	fullBelowRoom      uintptr
+	fullAfterAllocated uintptr
+}
+
+func (p *policyState) start() {
+	*p = policyState{nurserySize: minNursery, copiesYoung: true}
+	p.scheduleFull()
+}
+
+// footprint returns the memory that old objects keep from the nursery, just after a collection.
+func footprint() uintptr {
+	return small.usedBytes - small.recyclable[roomyBin].holeBytes + large.usedBytes
+}
+
+func (p *policyState) scheduleFull() {
+	used := footprint()
+	p.fullAboveFootprint = used + max(minGrowth, used*3/4)
+	p.fullBelowRoom = room() / 4
+	p.fullAfterAllocated = statistics.Allocated + turnover*(used+minGrowth)
+}
+
+// adapt learns from the collection that has just swept, and gives back the
+// memory that will not be needed before the next full one.
+func (p *policyState) adapt(kind Kind) {
+	if kind == Minor && nursery.taken >= nursery.budget {
+		// The work of a minor collection is what survives, which a longer wait thins out.
+		survived := tracer.smallBytes
+		p.copiesYoung = survived < nursery.taken/2
+		if survived > p.nurserySize/32 {
+			p.nurserySize = min(2*p.nurserySize, maxNursery)
+		} else if survived < p.nurserySize/512 {
+			p.nurserySize -= (p.nurserySize - minNursery) / 8
+		}
+	}
+	refillReserve()
+	if kind != Minor {
+		p.scheduleFull()
+	}
+	p.next = Minor
+	if footprint() > p.fullAboveFootprint || room() < p.fullBelowRoom || statistics.Allocated > p.fullAfterAllocated {
+		p.next = Full
+	}
+
+	keep := p.nurserySize + less(p.fullAboveFootprint, footprint())
+	if kind == Releasing {
+		keep = 0
+	}
+	large.trim(keep)
+	if kind != Minor {
+		small.trim(keep)
+	}
+}
+
+// openNursery starts a new cycle of allocation.
+func openNursery() {
+	// Each minor collection also reads the whole card table, which a big heap has to amortise.
+	size := max(policy.nurserySize, min(footprint()/32, maxNursery))
+	nursery = nurseryState{budget: max(min(size, room()/2), leastBudget)}
+	if policy.copiesYoung {
+		nursery.holes.firstBin = roomyBin // survivors fill the narrow holes
+	}
+}
+
+// isFragmented reports whether compacting would free a good part of the blocks.
+func isFragmented() bool {
+	return small.usedBytes > statistics.smallBytes+statistics.smallBytes/8+2*blockSize
+}
+
+// evacuationLimit returns the live bytes below which a full collection empties a
+// block: it takes the sparsest first, for as long as their objects have somewhere to go.
+func (p *policyState) evacuationLimit(kind Kind) uint32 {
+	const classes = 32
+	const classSize = blockSize / classes
+	if stress.isOn() {
+		return blockSize + 1
+	}
+	worthwhile, budget := uint32(classes*7/8), spareMemory()
+	if kind == Full {
+		worthwhile, budget = classes/2, min(budget, max(small.freeBytes, small.usedBytes/16))
+	}
+
+	var liveBytes [classes + 1]uintptr
+	for start := smallBase; start < small.top; start += blockSize {
+		if b := blockOf(start); b.state == blockUsed {
+			liveBytes[b.liveBytes/classSize] += uintptr(b.liveBytes)
+		}
+	}
+	class := uint32(0)
+	for ; class < worthwhile && budget != 0; class++ {
+		budget = less(budget, liveBytes[class])
+	}
+	return class * classSize
+}
+
+// Postpone collects, and then lets size bytes be allocated before the next
+// collection. It reports whether there is room for them.
+func Postpone(size uintptr) bool {
+	Collect(Full)
+	lock.Acquire()
+	size += size/2 + bufferSize // for the ends of buffers and pages
+	ok := size <= room()
+	if ok {
+		nursery.budget, nursery.promised = max(nursery.budget, nursery.taken+size), true
+	}
+	lock.Release()
+	return ok
+}
