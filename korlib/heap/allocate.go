@@ -179,18 +179,17 @@ func reserve(size uintptr) (o abi.Object, fresh span) {
 
 // reserveAfterCollecting tries ever harder to make room.
 func reserveAfterCollecting(size uintptr) (o abi.Object, fresh span) {
-	for kind := policy.next; size < machine.TotalMemory(); {
-		before := small.usedBytes
-		collect(kind)
+	if size < machine.TotalMemory() {
+		if policy.next == Minor {
+			collect(Minor)
+			if o, fresh = reserve(size); o != 0 {
+				return o, fresh
+			}
+		}
+		collect(Full)
+		compact(size + blockSize)
 		if o, fresh = reserve(size); o != 0 {
 			return o, fresh
-		}
-		if kind == Minor {
-			kind = Full
-		} else if isFragmented() && (kind == Full || small.usedBytes < before) {
-			kind = Compacting // each round frees blocks for the next to copy into
-		} else {
-			break
 		}
 	}
 	openReserve()

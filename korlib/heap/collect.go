@@ -43,6 +43,9 @@ func collect(kind Kind) {
 func collectStopped() {
 	full := current != Minor
 	closeBuffers()
+	if full {
+		chooseEvacuation(current)
+	}
 	statistics.recordStart(current)
 	tracer = tracerState{top: workBase}
 	pins = pinState{full: full}
@@ -117,18 +120,7 @@ func prepareMinor() {
 
 // prepareFull makes every small object young again.
 func prepareFull() {
-	sparse := policy.evacuationLimit(current)
 	small.recyclable = [binCount]bin{} // their lines are about to say nothing
-	for start := smallBase; start < small.top; start += blockSize {
-		if b := blockOf(start); b.state == blockUsed {
-			b.evacuating = b.liveBytes < sparse && !b.anchored
-		}
-	}
-	if current == Full && !policy.copiesYoung {
-		for b := small.active; b != nil; b = b.next {
-			b.evacuating = false // its young objects are not counted, and likely to live
-		}
-	}
 	for start := smallBase; start < small.top; start += blockSize {
 		if b := blockOf(start); b.state == blockUsed {
 			b.liveBytes = 0

@@ -22,7 +22,7 @@ type memoryAccount struct {
 }
 
 // fullReserve returns what is normally withheld: emergency rations, and room to start compacting into.
-func fullReserve() uintptr { return 2*emergencyRation + machine.TotalMemory()/64 }
+func fullReserve() uintptr { return 2*emergencyRation + machine.TotalMemory()/32 }
 
 // commit is machine.Commit, which gives back the heap's idle memory if it has to.
 func commit(start magic.Address, size uintptr) bool {

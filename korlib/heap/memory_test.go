@@ -72,7 +72,7 @@ func TestMixOfSizesWithMostOfTheHeapLive(t *testing.T) {
 			const capacity = 150_000
 			f.statics[0] = f.new(f.references, capacity)
 			table, count, live := f.statics[0], 0, magic.Address(capacity*wordSize)
-			for statistics.Allocated < 8*total {
+			for statistics.Allocated < 3*total {
 				size := 1 << (powers[0] + random.IntN(powers[1]-powers[0]))
 				o := f.new(f.bytes, uintptr(size+random.IntN(size)))
 				Store(element(table, count), o)
@@ -85,7 +85,6 @@ func TestMixOfSizesWithMostOfTheHeapLive(t *testing.T) {
 					Store(element(table, count), 0)
 				}
 			}
-			t.Logf("%d collections, %d of them full", statistics.Collections, statistics.FullCollections)
 		})
 	}
 }

@@ -89,37 +89,6 @@ func openNursery() {
 	}
 }
 
-// isFragmented reports whether compacting would free a good part of the blocks.
-func isFragmented() bool {
-	return small.usedBytes > statistics.smallBytes+statistics.smallBytes/8+2*blockSize
-}
-
-// evacuationLimit returns the live bytes below which a full collection empties a
-// block: it takes the sparsest first, for as long as their objects have somewhere to go.
-func (p *policyState) evacuationLimit(kind Kind) uint32 {
-	const classes = 32
-	const classSize = blockSize / classes
-	if stress.isOn() {
-		return blockSize + 1
-	}
-	worthwhile, budget := uint32(classes*7/8), spareMemory()
-	if kind == Full {
-		worthwhile, budget = classes/2, min(budget, max(small.freeBytes, small.usedBytes/16))
-	}
-
-	var liveBytes [classes + 1]uintptr
-	for start := smallBase; start < small.top; start += blockSize {
-		if b := blockOf(start); b.state == blockUsed {
-			liveBytes[b.liveBytes/classSize] += uintptr(b.liveBytes)
-		}
-	}
-	class := uint32(0)
-	for ; class < worthwhile && budget != 0; class++ {
-		budget = less(budget, liveBytes[class])
-	}
-	return class * classSize
-}
-
 // Postpone collects, and then lets size bytes be allocated before the next
 // collection. It reports whether there is room for them.
 func Postpone(size uintptr) bool {
