@@ -3,7 +3,6 @@ using System.Diagnostics;
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
-using System.Text;
 using System.Threading;
 
 namespace Redline.Runtime;
@@ -26,12 +25,11 @@ internal enum ErrorKind : uint
 
 /// <summary>The kernel's abi.ErrorInfo, and the one place where a failure below the red line becomes an exception.</summary>
 [StackTraceHidden]
-internal readonly unsafe struct ErrorInfo
+internal readonly struct ErrorInfo
 {
 #pragma warning disable CS0649 // The kernel fills these in.
     public readonly ErrorKind Kind;
-    private readonly byte* _message;
-    private readonly nint _messageLength;
+    private readonly KernelString _message;
     private readonly Exception? _thrown;
 #pragma warning restore CS0649
 
@@ -51,7 +49,7 @@ internal readonly unsafe struct ErrorInfo
     [MethodImpl(MethodImplOptions.NoInlining)]
     public static void Throw(ErrorInfo error)
     {
-        if (error.Kind is ErrorKind.Thrown or ErrorKind.ClassInit)
+        if (error.Kind == ErrorKind.Thrown)
         {
             ExceptionDispatchInfo.Throw(error._thrown!);
         }
@@ -61,7 +59,8 @@ internal readonly unsafe struct ErrorInfo
 
     private Exception ToException() => Kind switch
     {
-        ErrorKind.OutOfMemory => new OutOfMemoryException(),
+        ErrorKind.ClassInit => _thrown!,
+        ErrorKind.OutOfMemory => OutOfMemory.Create(),
         ErrorKind.Overflow => new OverflowException(Message),
         ErrorKind.Argument => new ArgumentException(Message),
         ErrorKind.PlatformNotSupported => new PlatformNotSupportedException(Message),
@@ -71,5 +70,5 @@ internal readonly unsafe struct ErrorInfo
         _ => new InvalidOperationException(Message),
     };
 
-    private string? Message => _messageLength == 0 ? null : Encoding.UTF8.GetString(_message, (int)_messageLength);
+    private string? Message => _message.Bytes.IsEmpty ? null : _message.ToString();
 }
