@@ -127,6 +127,7 @@ func (e *evaluator) write(object *link.Object, offset int64, t types.Type, expre
 	case *ast.Ident, *ast.SelectorExpr:
 		if named, ok := e.named(x).(*types.Func); ok && baseName(e.program.FuncValue(named)) != upcallFunction {
 			if f := e.functionOf[e.program.FuncValue(named)]; f != nil {
+				f.isValue = true
 				object.PutAddress(uintptr(offset), link.Absolute64, f.symbol, 0)
 				return
 			}

@@ -65,8 +65,6 @@ type escapeAnalysis struct {
 	*Kernel
 	flows map[*ssa.Function]*flow
 	order []*flow
-	// asValues are the functions that an indirect call may reach.
-	asValues []*ssa.Function
 }
 
 // A flow is where the pointers of one function may go.
@@ -84,13 +82,6 @@ type flow struct {
 
 func (k *Kernel) checkEscapes(report *report) {
 	a := &escapeAnalysis{Kernel: k, flows: map[*ssa.Function]*flow{}}
-	for _, f := range k.functions {
-		for user, used := range functionsUsed(f.ssa) {
-			if !calls(user, used) {
-				a.asValues = append(a.asValues, used)
-			}
-		}
-	}
 	for _, f := range k.functions {
 		if takesAddressOfLocal(f.ssa) {
 			a.flowOf(f.ssa)
@@ -240,9 +231,9 @@ func (f *flow) call(call *ssa.Call) {
 	case *ssa.Function:
 		f.callFunction(call, callee)
 	default:
-		for _, candidate := range f.asValues {
-			if types.Identical(candidate.Signature, callee.Type().Underlying()) {
-				f.callFunction(call, candidate)
+		for _, candidate := range f.functions {
+			if candidate.isValue && types.Identical(candidate.ssa.Signature, callee.Type().Underlying()) {
+				f.callFunction(call, candidate.ssa)
 			}
 		}
 	}

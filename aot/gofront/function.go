@@ -17,6 +17,7 @@ type function struct {
 	ssa     *ssa.Function
 	pragmas pragmas
 	symbol  *ir.Symbol
+	isValue bool // an indirect call may reach it
 }
 
 // declareFunctions makes a symbol for every function, and for each instance,
@@ -38,8 +39,11 @@ func (k *Kernel) declareFunctions(packages []*sourcePackage, report *report) {
 		}
 	}
 	for i := 0; i < len(k.functions); i++ {
-		for _, f := range functionsUsed(k.functions[i].ssa) {
+		for user, f := range functionsUsed(k.functions[i].ssa) {
 			k.declare(f)
+			if !calls(user, f) {
+				k.functionOf[f].isValue = true
+			}
 		}
 	}
 	for _, f := range k.functions {

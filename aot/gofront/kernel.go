@@ -73,8 +73,8 @@ func Load(sources fs.FS, target string, external func(name string) *ir.Symbol) (
 	if err := report.err(); err != nil {
 		return nil, err
 	}
-	k.checkEscapes(report)
 	k.defineGlobals(packages, report)
+	k.checkEscapes(report)
 	if err := report.err(); err != nil {
 		return nil, err
 	}

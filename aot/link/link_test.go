@@ -158,7 +158,7 @@ func TestExceptionTable(t *testing.T) {
 	main.Method.AddSite(encode.Site{Code: ehtable.Range{Begin: 4, End: 9}, Clause: clause})
 
 	image, _ := mustLink(t, p)
-	if got := image.Tables.Methods[2].Code.Begin; uint64(got) != image.Address(main.Symbol) {
+	if got := image.Tables.Methods[2].Begin; uint64(got) != image.Address(main.Symbol) {
 		t.Errorf("the table has main at %#x", got)
 	}
 	stored := image.ELF[image.Address(table)-base:]
