@@ -77,7 +77,7 @@ func New(t *abi.Type, length uintptr) abi.Object {
 //redline:inline
 func Fits(t *abi.Type, length uintptr) bool {
 	thread := abi.CurrentThread()
-	return thread.Cursor+magic.Address(t.InstanceSize(length)) <= thread.Limit
+	return thread.Cursor+magic.Address(sizeFor(t, length)) <= thread.Limit
 }
 
 // Bump is New for an object that Fits.
@@ -89,7 +89,7 @@ func Fits(t *abi.Type, length uintptr) bool {
 func Bump(t *abi.Type, length uintptr) abi.Object {
 	thread := abi.CurrentThread()
 	o := thread.Cursor
-	end := o + magic.Address(t.InstanceSize(length))
+	end := o + magic.Address(sizeFor(t, length))
 	initialize(o, t, length)
 	magic.StoreVolatile(&thread.Cursor, end)
 	return o
@@ -119,7 +119,7 @@ func NewSlow(t *abi.Type, length uintptr) abi.Object {
 }
 
 func allocate(t *abi.Type, length uintptr) (o abi.Object, collected bool) {
-	size := t.InstanceSize(length)
+	size := sizeFor(t, length)
 	lock.Acquire()
 	collections := statistics.Collections
 	if nursery.taken >= nursery.budget || size > nursery.budget && nursery.taken > 0 {

@@ -21,7 +21,7 @@ func (f *fixture) fill(length uintptr) (count int) {
 func TestOutOfMemoryAndRecovery(t *testing.T) {
 	const total = 32 << 20
 	f := newFixture(t, total)
-	for _, length := range []uintptr{2, 100_000, 60, 5000, 2} {
+	for _, length := range []uintptr{1, 100_000, 60, 5000, 1} {
 		f.fill(length)
 		if used := inUse(); used < total*3/4 {
 			t.Errorf("with arrays of %d, memory was out at %d bytes", length, used)
@@ -43,7 +43,7 @@ func TestImpossibleSizeDoesNotCollect(t *testing.T) {
 func TestFragmentedHeapRecovers(t *testing.T) {
 	const total = 32 << 20
 	f := newFixture(t, total)
-	count := f.fill(2)
+	count := f.fill(1)
 	// One object in eight is one in every line.
 	for o := f.statics[0]; o != 0; o = *slotAt(element(o, 0)) {
 		next := o

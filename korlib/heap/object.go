@@ -28,12 +28,24 @@ func typeOf(o abi.Object) *abi.Type { return typeIn(*headerOf(o)) }
 //redline:inline
 func lengthOf(o abi.Object) uintptr { return uintptr(*magic.At[uint32](o + abi.LengthOffset)) }
 
+// sizeFor returns the bytes that an object takes. An array of references ends in
+// a spare word, so that a byref just past its last element still points into it.
+//
+//redline:inline
+func sizeFor(t *abi.Type, length uintptr) uintptr {
+	const mask, arrayOfReferences = abi.CategoryInterface | abi.ContainsReferences, abi.CategoryArray | abi.ContainsReferences
+	if t.Flags&mask == arrayOfReferences {
+		return t.InstanceSize(length) + wordSize
+	}
+	return t.InstanceSize(length)
+}
+
 //redline:inline
 func sizeOf(o abi.Object, t *abi.Type) magic.Address {
 	if t.Flags&abi.HasComponentSize == 0 {
-		return magic.Address(t.InstanceSize(0))
+		return alignUp(magic.Address(t.BaseSize)-8, wordSize)
 	}
-	return magic.Address(t.InstanceSize(lengthOf(o)))
+	return magic.Address(sizeFor(t, lengthOf(o)))
 }
 
 //redline:inline

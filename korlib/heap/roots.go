@@ -36,8 +36,7 @@ func pinStacks() {
 //
 // Nearly always the second is merely the neighbour of an object that a refers
 // to, and a weak reference to it should clear. So for a thread that stands at a
-// call it keeps its memory and its place but does not count as reachable, unless
-// it is an array of references, which may be being walked from its end.
+// call it keeps its memory and its place but does not count as reachable.
 func pinAmbiguous(a magic.Address, atCall bool) {
 	if a < smallBase {
 		if l := largeAt(a - 1); l != nil && a >= l.object() && a <= l.end() {
@@ -51,7 +50,7 @@ func pinAmbiguous(a magic.Address, atCall bool) {
 		return
 	}
 	if before := smallObjectAt(a - wordSize); before != 0 {
-		if t := typeOf(before); atCall && !(t.IsArray() && t.Flags&abi.ContainsReferences != 0) {
+		if atCall {
 			pin(before, pinned)
 		} else {
 			pin(before, pinned|rooted)

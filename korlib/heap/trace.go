@@ -174,14 +174,14 @@ func pushSlots(top magic.Address, o abi.Object, t *abi.Type, size magic.Address)
 		tracer.overflowed = true
 		return top
 	}
-	base, stride := o, size
+	base, end, stride := o, o+size, size
 	if t.IsArray() {
-		base, stride = elementsOf(o, t), magic.Address(uint16(t.Flags))
+		base, end, stride = elementsOf(o, t), end-wordSize, magic.Address(uint16(t.Flags))
 		if stride == wordSize {
-			return pushRun(top, base, o+size)
+			return pushRun(top, base, end)
 		}
 	}
-	for runs := t.References; base < o+size; base += stride {
+	for runs := t.References; base < end; base += stride {
 		for i := range runs {
 			first := base + magic.Address(runs[i].Offset)
 			top = pushRun(top, first, first+magic.Address(runs[i].Count)*wordSize)
