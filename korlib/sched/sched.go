@@ -37,6 +37,9 @@ var (
 // CPUCount returns how many CPUs run threads.
 func CPUCount() int { return cpuCount }
 
+// BusyCPUs returns how many CPUs are running a thread just now.
+func BusyCPUs() int { return magic.PopCount(magic.LoadVolatile(&busy)) }
+
 func lock() { schedulerLock.Acquire() }
 
 // unlock wakes CPUs only after the release, since that can be slow.

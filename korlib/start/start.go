@@ -11,6 +11,7 @@ import (
 	"github.com/redline/redline/korlib/magic"
 	"github.com/redline/redline/korlib/report"
 	"github.com/redline/redline/korlib/sched"
+	"github.com/redline/redline/korlib/sys"
 	"github.com/redline/redline/korlib/unwind"
 	"github.com/redline/redline/korlib/upcall"
 )
@@ -37,12 +38,17 @@ func Main(boot magic.Address) {
 	if cpus == 0 {
 		cpus = machine.CPUCount()
 	}
-	sched.Run(cpus, mainThread)
+	sched.Run(cpus, runThread)
 }
 
-func mainThread() {
+func runThread() {
+	if sched.Current().Context != 0 {
+		sys.RunThread()
+		return
+	}
 	if !heap.Start() {
 		report.Fatal("There is too little memory or address space for the heap.")
 	}
+	sys.Start()
 	upcall.Run(managedMain, 0)
 }
