@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/redline/redline/korlib/abi"
+	"github.com/redline/redline/korlib/heap"
 	"github.com/redline/redline/korlib/machine"
 	"github.com/redline/redline/korlib/magic"
 	"github.com/redline/redline/korlib/sched"
@@ -117,10 +118,10 @@ func freeSyncBlock(number uint32) {
 }
 
 // sweepSyncBlocks frees the blocks of dead objects, while the world is stopped.
-func sweepSyncBlocks(survivor func(abi.Object) abi.Object) {
+func sweepSyncBlocks() {
 	for number := syncBlocks.last; number > 0; number-- {
 		if block := blockAt(number); block.object != 0 {
-			if block.object = survivor(block.object); block.object == 0 {
+			if block.object = heap.Survivor(block.object); block.object == 0 {
 				freeSyncBlock(number)
 			}
 		}

@@ -30,8 +30,9 @@ const (
 )
 
 var (
-	mainThread        = Thread{id: 1}
-	lastID     uint32 = 2 // the finalizer thread's
+	mainThread             = Thread{id: 1}
+	finalizerThread        = Thread{id: 2, state: background}
+	lastID          uint32 = 2
 	// foreground counts the started threads that keep the program alive.
 	foreground uint32 = 1
 )
@@ -40,6 +41,8 @@ var (
 func Start() {
 	sched.Current().Context = magic.AddressOf(&mainThread)
 	mainThread.attach()
+	heap.SweepWeak = sweepSyncBlocks
+	heap.StartFinalizerThread = func() bool { return sched.Spawn(0, 0, magic.AddressOf(&finalizerThread)) != nil }
 }
 
 func (t *Thread) attach() {
@@ -83,6 +86,9 @@ func (t *Thread) Start(entry abi.Code, object abi.Object, stackSize uintptr) abi
 func RunThread() {
 	t := CurrentThread()
 	t.attach()
+	if t == &finalizerThread {
+		heap.ServeFinalizers()
+	}
 	upcall.Run(t.entry, uintptr(abi.CurrentThread().Object))
 	heap.DetachThread()
 	t.end()

@@ -3,6 +3,7 @@ extern alias ConsoleAssembly;
 using System;
 using System.IO;
 using System.Text;
+using ConsoleColor = ConsoleAssembly::System.ConsoleColor;
 using ConsolePal = ConsoleAssembly::System.ConsolePal;
 using ConsoleStream = ConsoleAssembly::System.IO.ConsoleStream;
 

@@ -12,8 +12,8 @@ internal static unsafe class EmptyFileSystem
     [Import("SystemNative_LStat")]
     public static int Stat(byte* path, FileStatus* status)
     {
-        const int ReadableByAll = 0b101_101_101;
-        *status = new FileStatus { Mode = Interop.Sys.FileTypes.S_IFDIR | ReadableByAll };
+        const int Directory = 0x4000, ReadableByAll = 0b101_101_101;
+        *status = new FileStatus { Mode = Directory | ReadableByAll };
         return Find(path);
     }
 

@@ -13,6 +13,7 @@ internal static class Startup
     [Export("start.managedMain")]
     public static nint Run(nint first, nint second)
     {
+        Throwing.Initialize();
         foreach (Machine.Property property in Machine.Properties().Span)
         {
             AppContext.SetData(property.Name.ToString(), property.Value.ToString());

@@ -1,5 +1,3 @@
-using System;
-
 namespace Redline.Runtime;
 
 /// <summary>An object's hash shares a word of its header with its monitor.</summary>
@@ -12,7 +10,7 @@ internal static class IdentityHash
     [Replace]
     public static int GetHashCode(object? o) => o is null ? 0 : KnownHash(o) is int hash and not 0 ? hash : Assign(o);
 
-    private static int Assign(object o) => Hash(o) is int hash and not 0 ? hash : throw new OutOfMemoryException();
+    private static int Assign(object o) => Hash(o) is int hash and not 0 ? hash : throw OutOfMemory.Create();
 
     [Kernel("sys.KnownHash")]
     private static extern int KnownHash(object o);

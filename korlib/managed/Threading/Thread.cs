@@ -15,7 +15,7 @@ internal static unsafe class ThreadReplacements
         nint thread = KernelThread.New();
         if (thread == 0)
         {
-            throw new OutOfMemoryException();
+            throw OutOfMemory.Create();
         }
 
         Attach(self, thread);

@@ -16,7 +16,7 @@ internal static unsafe class WaitHandles
         Mutex,
     }
 
-    private static nint Create(Kind kind, int count, int limit) => New(kind, count, limit) is nint handle and not 0 ? handle : throw new OutOfMemoryException();
+    private static nint Create(Kind kind, int count, int limit) => New(kind, count, limit) is nint handle and not 0 ? handle : throw OutOfMemory.Create();
 
     [Import("CreateEventExW")]
     public static nint CreateEvent(nint security, char* name, uint flags, uint access)
