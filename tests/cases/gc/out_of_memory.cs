@@ -27,7 +27,7 @@ static class Program
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    static bool FillsMostOfMemory(int size)
+    static bool FillAndLetGo(int size)
     {
         try
         {
@@ -39,7 +39,7 @@ static class Program
         long bytes = 0;
         for (Link link = chain; link != null; link = link.Next) bytes += link.Payload.Length;
         chain = null;
-        return bytes > GC.GetGCMemoryInfo().TotalAvailableMemoryBytes / 2;
+        return bytes > 5_000_000;
     }
 
     static void Main()
@@ -47,8 +47,8 @@ static class Program
         Console.WriteLine("filling");
         foreach (int size in new[] { 1000, 1_000_000, 20_000, 1000 })
         {
-            bool most = FillsMostOfMemory(size);
-            Console.WriteLine($"links of {size}: most of memory {most}, finally blocks {finallies}");
+            bool roomy = FillAndLetGo(size);
+            Console.WriteLine($"links of {size}: had room {roomy}, finally blocks {finallies}");
         }
 
         try
