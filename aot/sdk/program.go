@@ -48,9 +48,11 @@ func (s *SDK) assemblyOf(ctx context.Context, inputs []string, configuration Con
 	if len(inputs) == 0 {
 		return "", errors.New("there is no input: name .cs files, a project or an assembly")
 	}
-	for _, input := range inputs {
+	for i, input := range inputs {
 		info, err := os.Stat(input)
 		switch {
+		case errors.Is(err, fs.ErrNotExist) && i > 0:
+			return "", fmt.Errorf("%s does not exist: check the path; a program's arguments go after --", input)
 		case errors.Is(err, fs.ErrNotExist):
 			return "", fmt.Errorf("%s does not exist: check the path", input)
 		case err != nil:

@@ -24,6 +24,7 @@ const (
 A NAME is a benchmark (depth10), a group (throw, compute, objects, library), or:
   peers      throws in C++, Java and Go, beside the throw benchmarks that are run
   collector  total time, longest pause and peak memory of the allocating benchmarks
+  heap       long runs in 64 MiB, and full collections of 100 MiB and 1 GiB
   scaling    a throw in an image with 30,000 more methods
   console    output rate under redline run
   build      build times and compile rate, beside RyuJIT
@@ -91,7 +92,7 @@ func (s *session) run() (err error) {
 		chosen := slices.DeleteFunc(paths, func(path string) bool { return !s.wants(group, nameOf(path)) })
 		jobs = append(jobs, job{names, func() error { return s.group(group, chosen) }})
 	}
-	jobs = append(jobs, job{[]string{"collector"}, s.collector}, job{[]string{"scaling"}, s.scaling},
+	jobs = append(jobs, job{[]string{"collector"}, s.collector}, job{[]string{"heap"}, s.heap}, job{[]string{"scaling"}, s.scaling},
 		job{[]string{"console"}, s.console}, job{[]string{"build"}, s.buildRate}, job{[]string{"start"}, s.startUp})
 
 	for _, j := range jobs {
