@@ -37,6 +37,11 @@ type Property struct {
 //redline:linked
 var Program ProgramInfo
 
+// Literals are the string literals of the program.
+//
+//redline:linked
+var Literals []Object
+
 // A ClassInit is the state of one type's static constructor. The compiler
 // fills in Type and Constructor, and makes Failure a root.
 type ClassInit struct {

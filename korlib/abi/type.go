@@ -69,9 +69,8 @@ type Type struct {
 
 	NullableValueOffset, NullableValueSize uint32
 
-	// Object and Self are the System.RuntimeType for this type.
-	Object Header
-	Self   *Type
+	Object Object // the System.RuntimeType, whose one field points back here
+	Self   *Type  // lets an audit of the heap tell a descriptor from garbage
 
 	// References says where instances hold references: from the start of each
 	// element for an array, and from the start of the object otherwise.
@@ -109,6 +108,13 @@ type TypeInfo struct {
 	ElementType     uint8        // ECMA-335 II.23.1.16; Class or ValueType for all but primitives, arrays, pointers and parameters
 	Rank            uint8
 	IsFlags         bool // an enum with FlagsAttribute
+
+	// Allocated types have a dispatch table, so objects of them may be made.
+	Allocated bool
+	// The rest are filled in only for programs that can ask; see Intrinsics.KeepInterfaces and its neighbours.
+	Interfaces  []*Type
+	Constructor Code // takes only this
+	Initializer *ClassInit
 }
 
 // An EnumMember is a named value of an enum, zero-extended.
@@ -128,8 +134,11 @@ type Resource struct {
 	Name, Data string
 }
 
-// TypeObjectOffset is where a Type holds its System.RuntimeType.
-const TypeObjectOffset = unsafe.Offsetof(Type{}.Object)
+// Offsets within a Type that compiled code reads.
+const (
+	TypeObjectOffset  = unsafe.Offsetof(Type{}.Object)
+	ElementTypeOffset = unsafe.Offsetof(Type{}.Element)
+)
 
 // IsArray reports whether t is an array of any rank.
 func (t *Type) IsArray() bool { return t.Flags&CategoryInterface == CategoryArray }

@@ -56,7 +56,7 @@ internal sealed class KernelAttribute : Attribute
     public KernelAttribute(string function) { }
 }
 
-/// <summary>Marks a static method that compiled code calls. The compiler knows it by its name; see aot/cil/helpers.go.</summary>
+/// <summary>Marks a static method that compiled code calls. The compiler knows it by its name; see aot/symbols/helpers.go.</summary>
 [AttributeUsage(AttributeTargets.Method)]
 internal sealed class HelperAttribute : Attribute;
 

@@ -47,6 +47,37 @@ internal static unsafe class Intrinsics
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern T Construct<T>();
 
+    /// <summary>The one instance of a class that has no fields. It lies in the image, and no constructor runs.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern object Singleton(Type type);
+
+    // The Keep methods do nothing at run time. Reaching one makes the compiler keep more of the program.
+    // A type is "named" if a typeof that did not fold away mentions it.
+
+    /// <summary>Makes allocatable every enum, and the structs that are named or are elements of arrays that a program can get.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepBoxes();
+
+    /// <summary>Makes allocatable every array type, and the vector of each enum, primitive, named type and type of the program's own.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepArrays();
+
+    /// <summary>Makes named types allocatable, and fills in TypeInfo.Constructor for them and for structs in arrays.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepConstructors();
+
+    /// <summary>Fills in TypeInfo.Initializer for named types.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepInitializers();
+
+    /// <summary>Fills in TypeInfo.Interfaces for every type.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepInterfaces();
+
+    /// <summary>Fills in Assembly.Resources outside the framework.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepResources();
+
     /// <summary>Whether the helper FieldEquals holds for each pair of fields.</summary>
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern bool FieldsEqual<T>(ref T left, ref T right);

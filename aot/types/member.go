@@ -1,0 +1,329 @@
+package types
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/redline/redline/aot/metadata"
+)
+
+// A Signature gives a method's types. Params leaves out this.
+type Signature struct {
+	HasThis      bool
+	IsVarArg     bool
+	GenericCount int
+	Result       *Type
+	Params       []*Type
+}
+
+// Equal reports whether two signatures are the same.
+func (s *Signature) Equal(other *Signature) bool {
+	return s.HasThis == other.HasThis && s.GenericCount == other.GenericCount &&
+		s.Result == other.Result && slices.Equal(s.Params, other.Params)
+}
+
+// Signature replaces the generic parameters in s.
+func (c Context) Signature(s *Signature) *Signature {
+	if c.TypeArgs == nil && c.MethodArgs == nil {
+		return s
+	}
+	result := *s
+	result.Result, result.Params = c.Substitute(s.Result), c.substituteAll(s.Params)
+	return &result
+}
+
+// A MethodDef is a method as its type's Definition declares it. One with no
+// Token is made by the runtime, as an array's accessors are, or is absent.
+type MethodDef struct {
+	metadata.MethodDef
+	Owner *Definition
+	Token metadata.Token
+
+	signature lazy[*Signature]
+	body      lazy[*metadata.Body]
+	slot      lazy[*MethodDef]
+
+	mutex     sync.Mutex
+	instances map[string]*Method
+}
+
+// OpenSignature returns the signature in terms of generic parameters.
+func (d *MethodDef) OpenSignature() *Signature {
+	return d.signature.get(func() *Signature {
+		a := d.Owner.Assembly
+		return a.SignatureOf(a.File.MethodSig(d.MethodDef.Signature))
+	})
+}
+
+// Body returns the method's CIL, or nil.
+func (d *MethodDef) Body() *metadata.Body {
+	if d.RVA == 0 {
+		return nil
+	}
+	return d.body.get(func() *metadata.Body { return d.Owner.Assembly.File.Body(d.Token) })
+}
+
+// IsStatic reports whether the method takes no this.
+func (d *MethodDef) IsStatic() bool { return d.Flags&metadata.MethodStatic != 0 }
+
+// IsVirtual reports whether the method has a slot that others can fill.
+func (d *MethodDef) IsVirtual() bool { return d.Flags&metadata.MethodVirtual != 0 }
+
+// IsFinal reports whether the method cannot be overridden.
+func (d *MethodDef) IsFinal() bool { return d.Flags&metadata.MethodFinal != 0 }
+
+// IsAbstract reports whether the method is only a slot.
+func (d *MethodDef) IsAbstract() bool { return d.Flags&metadata.MethodAbstract != 0 }
+
+// Attribute returns the arguments of one of the method's custom attributes.
+func (d *MethodDef) Attribute(namespace, name string) (metadata.Arguments, bool) {
+	return d.Owner.Assembly.Attribute(d.Token, namespace, name)
+}
+
+// HasAttribute reports whether the method has a custom attribute.
+func (d *MethodDef) HasAttribute(namespace, name string) bool {
+	return d.Token != 0 && d.Owner.Assembly.File.HasAttribute(d.Token, namespace, name)
+}
+
+// A Method is a MethodDef in an exact type, with its own type arguments.
+type Method struct {
+	*MethodDef
+	Type *Type
+	Args []*Type
+
+	signature lazy[*Signature]
+}
+
+// Method returns def as a member of t, which must instantiate def's owner.
+func (t *Type) Method(def *MethodDef, args ...*Type) *Method {
+	var buffer [32]byte
+	key := appendIDs(appendIDs(buffer[:0], []*Type{t}), args)
+	def.mutex.Lock()
+	defer def.mutex.Unlock()
+	m := def.instances[string(key)]
+	if m == nil {
+		m = &Method{MethodDef: def, Type: t, Args: args}
+		if def.instances == nil {
+			def.instances = map[string]*Method{}
+		}
+		def.instances[string(key)] = m
+	}
+	return m
+}
+
+// Instantiate returns the generic method with args for its parameters.
+func (m *Method) Instantiate(args ...*Type) *Method { return m.Type.Method(m.MethodDef, args...) }
+
+// Context returns the context of the method's signature and body.
+func (m *Method) Context() Context { return Context{m.Type.Args, m.Args} }
+
+func (c Context) method(m *Method) *Method {
+	if !m.Type.IsOpen && m.Args == nil {
+		return m
+	}
+	return c.Substitute(m.Type).Method(m.MethodDef, c.substituteAll(m.Args)...)
+}
+
+// Signature returns the method's exact types.
+func (m *Method) Signature() *Signature {
+	return m.signature.get(func() *Signature {
+		if m.Type.IsArray() {
+			return Context{TypeArgs: []*Type{m.Type.Elem}}.Signature(m.OpenSignature())
+		}
+		return m.Context().Signature(m.OpenSignature())
+	})
+}
+
+// ParamTypes returns the types of the method's parameters, starting with this.
+func (m *Method) ParamTypes() []*Type {
+	signature := m.Signature()
+	switch {
+	case !signature.HasThis:
+		return signature.Params
+	case m.Type.IsValueType():
+		return append([]*Type{m.Type.ByRef()}, signature.Params...)
+	}
+	return append([]*Type{m.Type}, signature.Params...)
+}
+
+// Depth is how deeply the method's type arguments nest.
+func (m *Method) Depth() int {
+	depth := m.Type.Depth
+	for _, arg := range m.Args {
+		depth = max(depth, arg.Depth+1)
+	}
+	return depth
+}
+
+func (m *Method) String() string {
+	args := ""
+	if m.Args != nil {
+		args = listNames("[", m.Args, "]")
+	}
+	return m.Type.Name + "." + m.Name + args + listNames("(", m.Signature().Params, ")")
+}
+
+// FindMethod returns the method that t declares with a name and that many parameters, or nil.
+func (t *Type) FindMethod(name string, params int) *Method {
+	if t.Definition == nil {
+		return nil
+	}
+	for _, def := range t.Definition.MethodsNamed(name) {
+		if len(def.OpenSignature().Params) == params {
+			return t.Method(def)
+		}
+	}
+	return nil
+}
+
+// DefaultConstructor returns the public constructor without parameters of a type that can be made, or nil.
+func (t *Type) DefaultConstructor() *Method {
+	m := t.FindMethod(".ctor", 0)
+	if m == nil || t.IsAbstract() || m.Flags&metadata.MethodAccessMask != metadata.MethodPublic {
+		return nil
+	}
+	return m
+}
+
+// Initializer returns t's static constructor, or nil.
+func (t *Type) Initializer() *Method { return t.FindMethod(".cctor", 0) }
+
+// findDeclared returns the first accepted method that t declares with a name and signature.
+func (t *Type) findDeclared(name string, signature *Signature, accept func(*MethodDef) bool) *MethodDef {
+	for _, def := range t.Definition.MethodsNamed(name) {
+		open := def.OpenSignature()
+		if len(open.Params) == len(signature.Params) && accept(def) && t.Context().Signature(open).Equal(signature) {
+			return def
+		}
+	}
+	return nil
+}
+
+// resolveMethod finds what a MemberRef names.
+func (t *Type) resolveMethod(name string, signature *Signature) *Method {
+	if t.IsArray() {
+		if m := t.arrayMethod(name, len(signature.Params)); m != nil {
+			return m
+		}
+		t = t.Base()
+	}
+	if t.Definition == nil {
+		Fail(MissingMethod, "Method not found: '%s.%s'.", t, name)
+	}
+	for formal := range t.Definition.Formal().Ancestors {
+		if def := formal.findDeclared(name, signature, func(*MethodDef) bool { return true }); def != nil {
+			return t.ancestor(formal.Definition).Method(def)
+		}
+		if name == ".ctor" {
+			break
+		}
+	}
+	member := t.Name + "." + name + listNames("(", signature.Params, ")")
+	if t.Definition.Assembly.Name == RuntimeNamespace {
+		Fail(Unsupported, "Redline does not support %s.", member)
+	}
+	Fail(MissingMethod, "Method not found: '%s %s'.", signature.Result, member)
+	return nil
+}
+
+// arrayMethod returns a constructor or accessor that the runtime gives an array, or nil.
+func (t *Type) arrayMethod(name string, params int) *Method {
+	s := t.system
+	element := s.parameter(metadata.ElementVar, 0)
+	signature := &Signature{HasThis: true, Result: s.Primitive(metadata.ElementVoid)}
+	signature.Params = slices.Repeat([]*Type{s.Primitive(metadata.ElementI4)}, params)
+	switch {
+	case name == "Get" && params == t.Rank:
+		signature.Result = element
+	case name == "Address" && params == t.Rank:
+		signature.Result = element.ByRef()
+	case name == "Set" && params == t.Rank+1:
+		signature.Params[t.Rank] = element
+	case name != ".ctor":
+		return nil
+	}
+	def := &MethodDef{Owner: s.Array.Definition}
+	def.Name = name
+	def.signature.value.Store(&signature)
+	return t.Method(def)
+}
+
+// A Field is a field of an exact type.
+type Field struct {
+	metadata.Field
+	Owner *Type
+	Token metadata.Token
+
+	index int
+	typ   lazy[*Type]
+}
+
+// Fields returns the fields that t declares.
+func (t *Type) Fields() []*Field {
+	d := t.Definition
+	if d == nil {
+		return nil
+	}
+	return t.fields.get(func() []*Field {
+		d.mustExist()
+		slab := make([]Field, d.row.Fields.Len())
+		fields := make([]*Field, len(slab))
+		for i := range slab {
+			f, token := &slab[i], d.row.Fields.At(i)
+			f.Field, f.Owner, f.Token, f.index = d.Assembly.File.Field(token), t, token, i
+			fields[i] = f
+		}
+		return fields
+	})
+}
+
+// InstanceFields returns the fields that t declares for each instance.
+func (t *Type) InstanceFields() []*Field {
+	return slices.DeleteFunc(slices.Clone(t.Fields()), (*Field).IsStatic)
+}
+
+// Field returns the field with a name that t declares or inherits.
+func (t *Type) Field(name string) *Field { return t.resolveField(name, nil) }
+
+func (t *Type) resolveField(name string, open *Type) *Field {
+	for owner := range t.Ancestors {
+		for _, f := range owner.Fields() {
+			if f.Name == name && (open == nil || owner != t || f.openType() == open) {
+				return f
+			}
+		}
+	}
+	Fail(MissingField, "Field not found: '%s.%s'.", t, name)
+	return nil
+}
+
+// Assembly returns the assembly that defines the field.
+func (f *Field) Assembly() *Assembly { return f.Owner.Definition.Assembly }
+
+func (f *Field) openType() *Type { return f.Assembly().TypeOf(f.Assembly().File.FieldSig(f.Signature)) }
+
+// Type returns the field's exact type.
+func (f *Field) Type() *Type {
+	return f.typ.get(func() *Type { return f.Owner.Context().Substitute(f.openType()) })
+}
+
+// IsStatic reports whether the field belongs to its type.
+func (f *Field) IsStatic() bool { return f.Flags&metadata.FieldStatic != 0 }
+
+// IsThreadStatic reports whether each thread has its own.
+func (f *Field) IsThreadStatic() bool {
+	return f.Assembly().File.HasAttribute(f.Token, "System", "ThreadStaticAttribute")
+}
+
+// Offset returns where an instance field is in its object or unboxed struct.
+func (f *Field) Offset() int { return f.Owner.Layout().offsets[f.index] }
+
+// Data returns the initial bytes of a field that has them in the assembly, or nil.
+func (f *Field) Data() []byte {
+	if f.Flags&metadata.FieldHasRVA == 0 {
+		return nil
+	}
+	return f.Assembly().File.FieldData(f.Token, f.Type().Storage().Size)
+}
+
+func (f *Field) String() string { return f.Owner.Name + "." + f.Name }
