@@ -11,7 +11,7 @@ import (
 // Object returns the System.Type of t.
 //
 //redline:inline
-func Object(t *abi.Type) abi.Object { return magic.AddressOf(&t.Object) }
+func Object(t *abi.Type) abi.Object { return magic.LoadInvariant(&t.Object) }
 
 // All returns every type in the image, by ID.
 //
@@ -60,6 +60,23 @@ func EnumMember(t *abi.Type, index int32) abi.EnumMember { return t.Info.Enum[in
 //
 //redline:inline
 func IsFlags(t *abi.Type) bool { return t.Info.IsFlags }
+
+// Allocated reports whether objects of t may be made.
+//
+//redline:inline
+func Allocated(t *abi.Type) bool { return t.Info.Allocated }
+
+// Interfaces returns all the interfaces that t implements.
+func Interfaces(t *abi.Type) []*abi.Type { return t.Info.Interfaces }
+
+// Constructor returns t's constructor that takes nothing, or zero.
+func Constructor(t *abi.Type) abi.Code { return t.Info.Constructor }
+
+// Initializer returns the state of t's static constructor, or nil.
+func Initializer(t *abi.Type) *abi.ClassInit { return t.Info.Initializer }
+
+// Literals returns the program's string literals.
+func Literals() []abi.Object { return abi.Literals }
 
 // Definition returns the generic definition of an instantiation, and any other type itself.
 func Definition(t *abi.Type) *abi.Type {

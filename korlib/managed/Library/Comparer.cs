@@ -8,28 +8,27 @@ namespace Redline.Runtime;
 [Replaces("System.Collections.Generic.Comparer`1")]
 internal static class ComparerReplacements<T>
 {
-    private static object? s_default;
+    [Replace("get_Default"), MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static Comparer<T> Default() => Unsafe.As<Comparer<T>>(Choose());
 
-    [Replace("get_Default")]
-    public static Comparer<T> Default() => Unsafe.As<Comparer<T>>(s_default ??= Create());
-
-    private static object Create()
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static object Choose()
     {
         if (typeof(IComparable<T>).IsAssignableFrom(typeof(T)))
         {
-            return Intrinsics.Construct(Intrinsics.Instantiate(typeof(GenericComparer<>), typeof(T)));
+            return Intrinsics.Singleton(Intrinsics.Instantiate(typeof(GenericComparer<>), typeof(T)));
         }
 
         if (typeof(T).IsGenericType && typeof(T).GetGenericTypeDefinition() == typeof(Nullable<>))
         {
-            return Intrinsics.Construct(Intrinsics.Instantiate(typeof(NullableComparer<>), Intrinsics.TypeArgument(typeof(T), 0)));
+            return Intrinsics.Singleton(Intrinsics.Instantiate(typeof(NullableComparer<>), Intrinsics.TypeArgument(typeof(T), 0)));
         }
 
         if (typeof(T).IsEnum)
         {
-            return Intrinsics.Construct(Intrinsics.Instantiate(typeof(EnumComparer<>), typeof(T)));
+            return Intrinsics.Singleton(Intrinsics.Instantiate(typeof(EnumComparer<>), typeof(T)));
         }
 
-        return Intrinsics.Construct(typeof(ObjectComparer<T>));
+        return Intrinsics.Singleton(typeof(ObjectComparer<T>));
     }
 }

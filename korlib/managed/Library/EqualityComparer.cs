@@ -8,33 +8,32 @@ namespace Redline.Runtime;
 [Replaces("System.Collections.Generic.EqualityComparer`1")]
 internal static class EqualityComparerReplacements<T>
 {
-    private static object? s_default;
+    [Replace("get_Default"), MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static EqualityComparer<T> Default() => Unsafe.As<EqualityComparer<T>>(Choose());
 
-    [Replace("get_Default")]
-    public static EqualityComparer<T> Default() => Unsafe.As<EqualityComparer<T>>(s_default ??= Create());
-
-    private static object Create()
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static object Choose()
     {
         if (typeof(T) == typeof(string))
         {
-            return Intrinsics.Construct(typeof(StringEqualityComparer));
+            return Intrinsics.Singleton(typeof(StringEqualityComparer));
         }
 
         if (typeof(IEquatable<T>).IsAssignableFrom(typeof(T)))
         {
-            return Intrinsics.Construct(Intrinsics.Instantiate(typeof(GenericEqualityComparer<>), typeof(T)));
+            return Intrinsics.Singleton(Intrinsics.Instantiate(typeof(GenericEqualityComparer<>), typeof(T)));
         }
 
         if (typeof(T).IsGenericType && typeof(T).GetGenericTypeDefinition() == typeof(Nullable<>))
         {
-            return Intrinsics.Construct(Intrinsics.Instantiate(typeof(NullableEqualityComparer<>), Intrinsics.TypeArgument(typeof(T), 0)));
+            return Intrinsics.Singleton(Intrinsics.Instantiate(typeof(NullableEqualityComparer<>), Intrinsics.TypeArgument(typeof(T), 0)));
         }
 
         if (typeof(T).IsEnum)
         {
-            return Intrinsics.Construct(Intrinsics.Instantiate(typeof(EnumEqualityComparer<>), typeof(T)));
+            return Intrinsics.Singleton(Intrinsics.Instantiate(typeof(EnumEqualityComparer<>), typeof(T)));
         }
 
-        return Intrinsics.Construct(typeof(ObjectEqualityComparer<T>));
+        return Intrinsics.Singleton(typeof(ObjectEqualityComparer<T>));
     }
 }

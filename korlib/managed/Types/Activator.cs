@@ -4,14 +4,14 @@ using System.Reflection;
 namespace Redline.Runtime;
 
 [Replaces("System.Activator")]
-internal static class ActivatorReplacements
+internal static unsafe class ActivatorReplacements
 {
     [Replace]
     public static T CreateInstance<T>()
     {
         if (!Intrinsics.CanConstruct(typeof(T)))
         {
-            throw NoConstructor(typeof(T));
+            throw ImageType.Of(Intrinsics.Descriptor(typeof(T))).NoConstructor();
         }
 
         try
@@ -23,11 +23,4 @@ internal static class ActivatorReplacements
             throw new TargetInvocationException(e);
         }
     }
-
-    public static MissingMethodException NoConstructor(Type type) => new(SR.Format(
-        SR.Activator_CannotCreateInstance,
-        type,
-        type.IsInterface ? "Cannot create an instance of an interface."
-        : type.IsAbstract ? "Cannot create an abstract class."
-        : "No parameterless constructor defined."));
 }

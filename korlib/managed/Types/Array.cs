@@ -1,6 +1,7 @@
 using System;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Redline.Runtime;
 
@@ -24,6 +25,23 @@ internal static unsafe class ArrayReplacements
     public static Array InternalCreateFromArrayType(RuntimeType arrayType, int rank, int* lengths, int* lowerBounds) =>
         Create(ImageType.Of(arrayType), rank, lengths, lowerBounds);
 
+    [Replace]
+    public static void Initialize(Array self)
+    {
+        Intrinsics.KeepConstructors();
+        MethodTable* type = RuntimeHelpers.GetMethodTable(self), element = Descriptors.Element(type);
+        var constructor = (delegate*<ref byte, void>)Descriptors.Constructor(element);
+        if (!element->IsValueType || constructor == null)
+        {
+            return;
+        }
+
+        for (nuint i = 0; i < self.NativeLength; i++)
+        {
+            constructor(ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(self), i * type->ComponentSize));
+        }
+    }
+
     private static void CheckElement(ImageType element)
     {
         string? problem = element.IsByRef ? "Type is not supported."
@@ -39,11 +57,6 @@ internal static unsafe class ArrayReplacements
 
     private static Array Create(ImageType type, int rank, int* lengths, int* lowerBounds)
     {
-        if (type.IsSZArray)
-        {
-            return Unsafe.As<Array>(Allocation.NewVector(type.Descriptor, lengths[0]));
-        }
-
         int* pairs = stackalloc int[2 * rank];
         for (int i = 0; i < rank; i++)
         {
@@ -51,6 +64,6 @@ internal static unsafe class ArrayReplacements
             pairs[2 * i + 1] = lengths[i];
         }
 
-        return Unsafe.As<Array>(Allocation.NewArray(type.Descriptor, pairs, 2 * rank));
+        return Unsafe.As<Array>(Allocation.NewArray(Descriptors.Allocatable(type.Descriptor), pairs, 2 * rank));
     }
 }

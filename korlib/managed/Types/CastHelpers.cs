@@ -1,3 +1,4 @@
+using System;
 using System.Runtime.CompilerServices;
 
 namespace Redline.Runtime;
@@ -16,6 +17,23 @@ internal static unsafe class CastHelpersReplacements
     [Replace]
     public static bool IsNullableForType(MethodTable* type, MethodTable* boxed) =>
         type->IsNullable && Descriptors.Element(type) == boxed;
+
+    [Replace]
+    public static object Box(MethodTable* type, ref byte data)
+    {
+        Intrinsics.KeepBoxes();
+        object box = Allocation.NewObject(Descriptors.Allocatable(type));
+        if (type->ContainsGCPointers)
+        {
+            Allocation.MoveReferences(ref RuntimeHelpers.GetRawData(box), ref data, type->GetNumInstanceFieldBytes());
+        }
+        else
+        {
+            SpanHelpers.Memmove(ref RuntimeHelpers.GetRawData(box), ref data, type->GetNumInstanceFieldBytes());
+        }
+
+        return box;
+    }
 
     [Replace]
     public static void ThrowInvalidCastExceptionInternal(void* from, void* to) =>

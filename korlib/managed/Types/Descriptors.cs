@@ -44,6 +44,18 @@ internal static unsafe class Descriptors
     [Kernel("typeinfo.IsFlags")]
     public static extern bool IsFlags(MethodTable* type);
 
+    [Kernel("typeinfo.Allocated")]
+    public static extern bool IsAllocatable(MethodTable* type);
+
+    [Kernel("typeinfo.Interfaces")]
+    public static extern KernelSlice<nint> Interfaces(MethodTable* type);
+
+    [Kernel("typeinfo.Constructor")]
+    public static extern void* Constructor(MethodTable* type);
+
+    [Kernel("typeinfo.Initializer")]
+    public static extern void* Initializer(MethodTable* type);
+
     [Kernel("typeinfo.Definition")]
     public static extern MethodTable* Definition(MethodTable* type);
 
@@ -85,4 +97,8 @@ internal static unsafe class Descriptors
     /// <summary>As <see cref="Accepts"/>, but a Nullable also accepts its value.</summary>
     public static bool AcceptsBoxed(MethodTable* to, MethodTable* from) =>
         to == from || Accepts(to, from) || (to->IsNullable && Element(to) == from);
+
+    /// <summary>Returns a type that is about to get an object, or throws if the image lacks its methods.</summary>
+    public static MethodTable* Allocatable(MethodTable* type) =>
+        IsAllocatable(type) ? type : throw Unsupported.AbsentType(TypeNames.Display(type));
 }

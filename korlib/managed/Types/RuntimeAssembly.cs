@@ -53,6 +53,7 @@ internal sealed unsafe class ImageAssembly : Assembly
 
     public override string[] GetManifestResourceNames()
     {
+        Intrinsics.KeepResources();
         var names = new string[ResourceCount(_descriptor)];
         for (int i = 0; i < names.Length; i++)
         {

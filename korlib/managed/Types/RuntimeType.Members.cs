@@ -51,10 +51,6 @@ internal sealed partial class ImageType
 
     public override PropertyInfo[] GetProperties(BindingFlags flags) => throw Unsupported.Reflection("Type.GetProperties");
 
-    public override Type? GetInterface(string name, bool ignoreCase) => throw Unsupported.Reflection("Type.GetInterface");
-
-    public override Type[] GetInterfaces() => throw Unsupported.Reflection("Type.GetInterfaces");
-
     public override object? InvokeMember(
         string name, BindingFlags flags, Binder? binder, object? target, object?[]? arguments, ParameterModifier[]? modifiers,
         CultureInfo? culture, string[]? names) =>

@@ -5,7 +5,7 @@ using System.Runtime.CompilerServices;
 
 namespace Redline.Runtime;
 
-/// <summary>A type's System.Type. Each descriptor holds its own, so there is no constructor to call.</summary>
+/// <summary>A type's System.Type. The compiler puts one in the image for each descriptor, so no constructor runs.</summary>
 /// <remarks>Public members that override nothing are those that CoreLib calls on its own RuntimeType.</remarks>
 [ReplacesType("System.RuntimeType")]
 internal sealed unsafe partial class ImageType : TypeInfo
@@ -132,6 +132,28 @@ internal sealed unsafe partial class ImageType : TypeInfo
 
     public override Type? BaseType => IsActualInterface ? null : OfNullable(Descriptor->ParentMethodTable);
 
+    public override Type[] GetInterfaces()
+    {
+        Intrinsics.KeepInterfaces();
+        return ToTypes(Descriptors.Interfaces(Descriptor));
+    }
+
+    public override Type? GetInterface(string name, bool ignoreCase)
+    {
+        ArgumentNullException.ThrowIfNull(name, "fullname");
+        StringComparison comparison = ignoreCase ? StringComparison.OrdinalIgnoreCase : StringComparison.Ordinal;
+        Type? found = null;
+        foreach (Type candidate in GetInterfaces())
+        {
+            if (name.Equals(candidate.Name, comparison) || name.Equals(candidate.Namespace + "." + candidate.Name, comparison))
+            {
+                found = found is null ? candidate : throw ThrowHelper.GetAmbiguousMatchException(found);
+            }
+        }
+
+        return found;
+    }
+
     public override bool IsSubclassOf(Type type)
     {
         ArgumentNullException.ThrowIfNull(type);
@@ -165,7 +187,11 @@ internal sealed unsafe partial class ImageType : TypeInfo
     public override int GetArrayRank() =>
         IsArrayImpl() ? Descriptors.Rank(Descriptor) : throw new ArgumentException(SR.Argument_HasToBeArrayClass);
 
-    public override ImageType MakeArrayType() => s_vectors[Descriptor] ??= Composite(CorElementType.ELEMENT_TYPE_SZARRAY, 1);
+    public override ImageType MakeArrayType()
+    {
+        Intrinsics.KeepArrays();
+        return s_vectors[Descriptor] ??= Composite(CorElementType.ELEMENT_TYPE_SZARRAY, 1);
+    }
 
     public override ImageType MakeArrayType(int rank) => rank switch
     {
