@@ -14,7 +14,7 @@ internal static unsafe class ClassInitialization
     /// <param name="classInit">An abi.ClassInit, which starts with its state.</param>
     [Helper]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private static void EnsureInitialized(void* classInit)
+    public static void EnsureInitialized(void* classInit)
     {
         if (*(uint*)classInit != Done)
         {
