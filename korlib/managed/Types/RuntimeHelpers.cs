@@ -30,6 +30,18 @@ internal static unsafe class RuntimeHelpersReplacements
         return type.IsValueType ? (int)type.Descriptor->GetNumInstanceFieldBytes() : sizeof(nint);
     }
 
+    [Replace]
+    public static void RunClassConstructor(RuntimeTypeHandle type)
+    {
+        Intrinsics.KeepInitializers();
+        RuntimeType named = type.m_type ?? throw new ArgumentException(SR.InvalidOperation_HandleIsNotInitialized, nameof(type));
+        void* initializer = Descriptors.Initializer(ImageType.Of(named).Descriptor);
+        if (initializer != null)
+        {
+            ClassInitialization.EnsureInitialized(initializer);
+        }
+    }
+
     /// <summary>All code is compiled already.</summary>
     [Replace]
     public static void PrepareDelegate(Delegate d) { }
