@@ -1,3 +1,7 @@
+extern alias ConsoleAssembly;
+
+using ConsoleCancelEventHandler = ConsoleAssembly::System.ConsoleCancelEventHandler;
+
 namespace Redline.Runtime;
 
 /// <summary>The standard streams are never a terminal, so the console behaves as .NET's does between pipes.</summary>
@@ -8,4 +12,9 @@ internal static class ConsoleReplacements
     [Replace("get_IsOutputRedirected")]
     [Replace("get_IsErrorRedirected")]
     public static bool IsRedirected() => true;
+
+    /// <summary>With no terminal there is no Ctrl-C, so the event is never raised.</summary>
+    [Replace("add_CancelKeyPress")]
+    [Replace("remove_CancelKeyPress")]
+    public static void IgnoreCancelHandler(ConsoleCancelEventHandler? value) { }
 }
