@@ -2,6 +2,7 @@ package machine
 
 import (
 	"bytes"
+	"os"
 	"syscall"
 	"time"
 
@@ -25,6 +26,14 @@ type Exited struct {
 func (e Exited) Error() string { return "the machine exited: " + e.Stderr }
 
 var started = time.Now()
+
+// Go puts its heap at a random address. Where that is in the kernel's fixed space, the test starts again.
+func init() {
+	const unrandomized = 0xC0 // its upper half under the race detector, however often one tries
+	if heap := magic.AddressOf(&make([]byte, 1<<20)[0]); heap < abi.FixedSpaceEnd && heap>>32 != unrandomized {
+		panic(syscall.Exec("/proc/self/exe", os.Args, os.Environ()))
+	}
+}
 
 func hostMap(start magic.Address, size, protection, flags uintptr) magic.Address {
 	flags |= syscall.MAP_PRIVATE | syscall.MAP_ANON | syscall.MAP_NORESERVE
