@@ -28,6 +28,8 @@ func (v *Value) Bounds() (low, high int64) {
 	switch {
 	case v.Op == OpConst:
 		return v.Int, v.Int
+	case v.Op == OpAddress && v.Int >= 0:
+		return 0, math.MaxInt32
 	case v.Op.IsPredicate():
 		return 0, 1
 	case v.Op >= OpPopCount && v.Op <= OpTrailingZeros:
@@ -90,6 +92,9 @@ func (f *Func) foldPredicate(v, x, y *Value) *Value {
 	}
 	if x == y {
 		return answer(v.Op == OpEq || v.Op == OpLe || v.Op == OpLeU)
+	}
+	if x.Op == OpTruncate && y.Op == OpTruncate && x.Args[0].Op == OpAddress && y.Args[0].Op == OpAddress {
+		return v.rewrite(v.Op, x.Args[0], y.Args[0])
 	}
 	xLow, xHigh := x.Bounds()
 	yLow, yHigh := y.Bounds()

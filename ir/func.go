@@ -43,6 +43,7 @@ type Pos struct {
 // A Slot is memory in the function's frame. Its contents start undefined.
 type Slot struct {
 	Size, Align int32
+	Index       int32 // in Func.Slots
 	// Retained keeps the slot in memory and every store to it, because
 	// something that no operation shows reads it: a filter, or the collector
 	// for the sake of a pinned local.
@@ -167,7 +168,7 @@ func (f *Func) NewBlock() *Block {
 
 // NewSlot adds a slot to the frame.
 func (f *Func) NewSlot(size, align int32) *Slot {
-	s := &Slot{Size: size, Align: align}
+	s := &Slot{Size: size, Align: align, Index: int32(len(f.Slots))}
 	f.Slots = append(f.Slots, s)
 	return s
 }

@@ -45,7 +45,17 @@ const (
 	Allocates
 	// Kernel functions are below the red line.
 	Kernel
+	// HasLength refines Allocates: the 32 bits at LengthOffset in the new object
+	// are the second argument. Without it, a call with one argument does nothing
+	// but allocate zeroed memory, and may be removed.
+	HasLength
+	// Registers refines Allocates: something else learns of the new object, so
+	// the call stays even if the object is never used.
+	Registers
 )
+
+// LengthOffset is where an object from a HasLength function has its length.
+const LengthOffset = 8
 
 // Has reports whether the symbol has any of flags.
 func (s *Symbol) Has(flags SymbolFlags) bool { return s.Flags&flags != 0 }
@@ -65,4 +75,5 @@ type Description struct {
 	Name       string // "ConvertAll"
 	Parameters string // "[TOutput](Converter`2 converter)"
 	Hidden     bool   // left out of managed traces
+	Async      bool   // the body of an async method
 }
