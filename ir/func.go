@@ -178,3 +178,13 @@ func (b *Block) AddEdge(to *Block) {
 	b.Succs = append(b.Succs, to)
 	to.Preds = append(to.Preds, b)
 }
+
+// Reserve makes room for blocks and values that are about to be added.
+func (f *Func) Reserve(blocks, values int) {
+	if len(f.blockSlab) < blocks && blocks > 2 {
+		f.blockSlab = make([]Block, blocks)
+	}
+	if len(f.valueSlab) < values && values > 16 {
+		f.valueSlab = make([]Value, values+values/4)
+	}
+}

@@ -1,0 +1,110 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/redline/redline/ir"
+)
+
+// inline replaces the calls that policy.go chooses with copies of their callees.
+func (o *Optimizer) inline() bool { return o.inlineAll(o.chooseCalls(false)) }
+
+// inlineLate is inline for the calls that were kept for their flags, and for barriers.
+func (o *Optimizer) inlineLate() bool { return o.inlineAll(o.chooseCalls(true)) }
+
+// A site is a call to inline.
+type site struct {
+	call     *ir.Value
+	template *Template
+}
+
+func (o *Optimizer) inlineAll(sites []site) bool {
+	if len(sites) == 0 {
+		return false
+	}
+	// Going from last to first, splitting a block moves each value only once.
+	for _, s := range slices.Backward(sites) {
+		o.inlineCall(s.call, s.template.body)
+	}
+	o.tidy()
+	return true
+}
+
+func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Func) {
+	f, b := o.f, call.Block
+	at := len(b.Values) - 1
+	for b.Values[at] != call {
+		at--
+	}
+	var after *ir.Block
+	if b.Kind == ir.Invoke && at == len(b.Values)-1 {
+		after = b.Succs[0]
+	} else {
+		after = f.SplitBlock(b, at+1)
+	}
+	b.Values = b.Values[:at]
+
+	first := len(f.Blocks)
+	o.cloner.copyBody(f, callee, call.Args[1:], call.Pos, b.Clause)
+	if b.Clause != nil {
+		o.addExceptionEdges(first, b)
+	}
+	b.MakeUnreachable()
+	b.Kind, b.Pos = ir.Jump, call.Pos
+	b.AddEdge(f.Blocks[first])
+
+	for _, block := range f.Blocks[first:] {
+		block.Cold = block.Cold || b.Cold
+		if block.Kind == ir.Return {
+			block.AddEdge(after)
+		}
+	}
+	for _, v := range after.Values {
+		if v.Op != ir.OpResult || v.Args[0] != call {
+			break
+		}
+		number, flags := v.Int, v.Flags
+		if v.IsAllocation() {
+			flags |= ir.NonNull
+		}
+		v.Reset(ir.OpPhi)
+		v.Flags = flags
+		for _, pred := range after.Preds {
+			v.Args = append(v.Args, pred.Controls[number])
+		}
+	}
+	for _, pred := range after.Preds {
+		pred.Kind, pred.Controls = ir.Jump, pred.Controls[:0]
+	}
+}
+
+// addExceptionEdges lets whatever may throw in f.Blocks[first:] reach the pads of
+// invoke, whose call those blocks replace.
+func (o *Optimizer) addExceptionEdges(first int, invoke *ir.Block) {
+	pads := invoke.Succs[1:]
+	edges := make([]int, len(pads))
+	for i := range pads {
+		edges[i] = invoke.PredIndex(i + 1)
+	}
+	connect := func(b *ir.Block) {
+		for i, pad := range pads {
+			b.AddEdgeLike(pad, edges[i])
+		}
+	}
+	for _, b := range o.f.Blocks[first:] {
+		end := len(b.Values)
+		if b.Kind == ir.Invoke {
+			if end--; len(slices.Collect(b.Clause.Pads)) > len(b.Succs)-1 {
+				connect(b)
+			}
+		}
+		for i := end - 1; i >= 0; i-- {
+			if b.Values[i].MayThrow() {
+				rest := o.f.SplitBlock(b, i+1)
+				b.Kind, b.Clause, b.Pos = ir.Invoke, invoke.Clause, b.Last().Pos
+				b.AddEdge(rest)
+				connect(b)
+			}
+		}
+	}
+}

@@ -1,0 +1,223 @@
+// Package opt holds the passes over the IR. It imports only ir. Start with the
+// pipelines in this file; each pass has a file that opens with its method.
+//
+// Every pass takes and leaves a function that ir.Verify accepts.
+package opt
+
+import (
+	"fmt"
+	"runtime/debug"
+	"sync"
+
+	"github.com/redline/redline/ir"
+)
+
+// A Program answers questions about what lies outside the function in hand. Its
+// answers must not depend on the order in which functions are optimised.
+type Program interface {
+	// Template returns the body to inline for a call of callee, or nil.
+	Template(callee *ir.Symbol) *Template
+	// NeverReturns reports whether every call of function ends in a throw, or not at all.
+	NeverReturns(function *ir.Symbol) bool
+	// Read returns size bytes of data that cannot change: a number, or the address
+	// of target plus that number. Invariant vouches for data that is writable.
+	Read(data *ir.Symbol, offset, size int64, invariant bool) (number int64, target *ir.Symbol, ok bool)
+}
+
+// Options choose what an Optimizer does.
+type Options struct {
+	Optimize bool // run the optional passes
+	Verify   bool // check the function after each pass
+	// The functions (slot address, value) that follow stores flagged with these names.
+	FieldBarrier, IndirectBarrier *ir.Symbol
+}
+
+// An Optimizer runs passes on one function at a time, and keeps their working
+// memory from one to the next. It is not re-entrant.
+type Optimizer struct {
+	Options
+
+	f          *ir.Func
+	program    Program
+	optimizing bool // the optional passes apply to f
+	running    string
+
+	dominators ir.Dominators
+	loops      ir.Loops
+	variables  ir.Variables
+	walk       walk
+	cloner     cloner
+	uses       []int32 // by value ID, as tidy last counted them
+	values     []*ir.Value
+	blocks     []*ir.Block
+	marks      []bool
+}
+
+// A pass reports whether it changed the function in a way that others may build on.
+type pass struct {
+	name     string
+	run      func(*Optimizer) bool
+	optional bool
+}
+
+type passID int
+
+const (
+	tidy passID = iota
+	promote
+	propagate
+	markCold
+	inline
+	inlineLate
+	expandBarriers
+	expandDivisions
+	convertBranches
+	passCount
+)
+
+var passes = [passCount]pass{
+	tidy:            {"tidy", (*Optimizer).tidy, false},
+	promote:         {"promote", (*Optimizer).promote, false},
+	propagate:       {"propagate", (*Optimizer).propagate, false},
+	markCold:        {"cold", (*Optimizer).markCold, false},
+	inline:          {"inline", (*Optimizer).inline, false},
+	inlineLate:      {"inlinelate", (*Optimizer).inlineLate, true},
+	expandBarriers:  {"barriers", (*Optimizer).expandBarriers, false},
+	expandDivisions: {"divisions", (*Optimizer).expandDivisions, true},
+	convertBranches: {"selects", (*Optimizer).convertBranches, true},
+}
+
+// maxRounds bounds each loop of passes that feed one another.
+const maxRounds = 6
+
+var idleOptimizers = sync.Pool{New: func() any { return new(Optimizer) }}
+
+// Simplify removes what can be seen to be dead from f alone, and puts its locals
+// in values. It is for a front end to run before it looks at what f refers to.
+func Simplify(f *ir.Func) {
+	o := idleOptimizers.Get().(*Optimizer)
+	defer o.start(f, nil).explainCrash()
+	o.run(promote)
+	o.settle()
+	o.run(markCold)
+	idleOptimizers.Put(o)
+}
+
+// Optimize inlines into f and improves it. Allocations stay calls and barriers
+// stay flags, so the result is fit to be a Template.
+func (o *Optimizer) Optimize(f *ir.Func, program Program) {
+	defer o.start(f, program).explainCrash()
+	// Inlining comes first because it is what gives the other passes their work.
+	o.run(markCold)
+	inlined := o.run(inline)
+	if inlined || o.optimizing {
+		o.run(promote)
+		o.settle()
+	}
+	// Constants that came out of that can turn indirect calls into direct ones.
+	for range maxRounds {
+		if o.run(markCold); !o.run(inline) {
+			break
+		}
+		o.run(promote)
+		o.settle()
+	}
+}
+
+// Lower makes an optimised function ready for a back end.
+func (o *Optimizer) Lower(f *ir.Func, program Program) {
+	defer o.start(f, program).explainCrash()
+	// Barriers go first: which are needless shows only while allocations are calls.
+	expanded := o.run(expandBarriers)
+	for range maxRounds {
+		if !o.run(inlineLate) && !(expanded && !o.optimizing && o.run(inline)) {
+			break
+		}
+		o.run(expandBarriers)
+		expanded = true
+	}
+	// Divisions wait until now because their bounds are easier to see than a product's.
+	if o.run(expandDivisions) || expanded {
+		o.settle()
+		o.run(markCold)
+	}
+	// Selects come last, since they hide the branches that facts are drawn from.
+	o.run(convertBranches)
+}
+
+// settle propagates values, which may free more slots, which hold more values.
+func (o *Optimizer) settle() {
+	for range maxRounds {
+		if o.run(propagate); !o.run(promote) {
+			break
+		}
+	}
+}
+
+func (o *Optimizer) start(f *ir.Func, program Program) *Optimizer {
+	o.f, o.program, o.variables.Func = f, program, f
+	o.optimizing = o.Options.Optimize && !f.Symbol.Has(ir.NoOptimize)
+	o.running = "the front end"
+	o.verify()
+	return o
+}
+
+func (o *Optimizer) run(id passID) bool {
+	p := &passes[id]
+	if p.optional && !o.optimizing {
+		return false
+	}
+	o.running = p.name
+	changed := p.run(o)
+	o.verify()
+	return changed
+}
+
+func (o *Optimizer) verify() {
+	if !o.Verify {
+		return
+	}
+	if err := ir.Verify(o.f); err != nil {
+		panic(&Crash{Pass: o.running, Function: o.f.Symbol, Cause: err, Detail: o.f.String()})
+	}
+}
+
+// A Crash is what a pass panics with when the compiler is at fault.
+type Crash struct {
+	Pass     string
+	Function *ir.Symbol
+	Cause    any
+	Detail   string // a stack trace, or the function that failed verification
+}
+
+func (c *Crash) Error() string {
+	return fmt.Sprintf("compiler bug in %s, on %s: %v\n%s", c.Pass, c.Function.Name, c.Cause, c.Detail)
+}
+
+func (o *Optimizer) explainCrash() {
+	switch cause := recover().(type) {
+	case nil:
+	case *Crash:
+		panic(cause)
+	default:
+		panic(&Crash{Pass: o.running, Function: o.f.Symbol, Cause: cause, Detail: string(debug.Stack())})
+	}
+}
+
+// zeroed returns n zero elements, in the memory of s if they fit.
+func zeroed[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n, n+n/2)
+	}
+	s = s[:n]
+	clear(s)
+	return s
+}
+
+// rebuild empties b, and returns its values and a builder to fill it again with.
+// The values are good until the next call.
+func (o *Optimizer) rebuild(b *ir.Block) ([]*ir.Value, *ir.Builder) {
+	o.values = append(o.values[:0], b.Values...)
+	b.Values = b.Values[:0]
+	return o.values, &ir.Builder{Func: o.f, Block: b}
+}

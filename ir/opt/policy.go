@@ -1,0 +1,206 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/redline/redline/ir"
+)
+
+// Sizes are rough counts of machine instructions.
+const (
+	// A callee is inlined if it is no larger than the call plus an allowance.
+	plainAllowance     = 14
+	loopAllowance      = 70
+	preferredAllowance = 600
+	// Each argument that tells the callee something adds to the allowance.
+	constantBonus = 8
+	objectBonus   = 30
+
+	// maxCandidateSize is the largest callee worth optimising to see if it can be inlined.
+	maxCandidateSize = 200
+	// Past maxCallerSize, a function takes in only what makes it no larger.
+	maxCallerSize = 3000
+	// maxInlinedFrame keeps callees' large locals out of frames that may recurse.
+	maxInlinedFrame = 512
+)
+
+// A Template is an optimised body that is ready to be copied into callers. It never changes.
+type Template struct {
+	body *ir.Func
+	size int
+}
+
+// Body returns the function, which must not be changed.
+func (t *Template) Body() *ir.Func { return t.body }
+
+// NewTemplate returns a template for the optimised f, or nil if no call would inline it.
+func (o *Optimizer) NewTemplate(f *ir.Func) *Template {
+	if !IsCandidate(f, o.Options.Optimize) {
+		return nil
+	}
+	return &Template{f, sizeOf(f)}
+}
+
+// IsCandidate reports whether some call might inline f.
+func IsCandidate(f *ir.Func, optimize bool) bool {
+	s := f.Symbol
+	if s.Has(ir.NoInline) || needsOwnFrame(f) {
+		return false
+	}
+	if s.Has(ir.AlwaysInline) || !optimize {
+		return s.Has(ir.AlwaysInline)
+	}
+	if s.Has(ir.NoOptimize|ir.NoReturn) || NeverReturns(f) {
+		return false
+	}
+	frame := int32(0)
+	for _, slot := range f.Slots {
+		frame += slot.Size
+	}
+	if s.Has(ir.PreferInline | ir.InlineLate) {
+		return sizeOf(f) <= 2*preferredAllowance
+	}
+	return frame <= maxInlinedFrame && sizeOf(f) <= maxCandidateSize
+}
+
+func needsOwnFrame(f *ir.Func) bool {
+	for _, b := range f.Blocks {
+		for _, v := range b.Values {
+			if v.Op == ir.OpFramePointer || v.Op == ir.OpStackAllocate {
+				return true
+			}
+		}
+		if b.Kind == ir.TailCall {
+			return true
+		}
+	}
+	return false
+}
+
+// sizeOf counts cold code at half, since it costs space but no time.
+func sizeOf(f *ir.Func) int {
+	halves := 0
+	for _, b := range f.Blocks {
+		size := 0
+		for _, v := range b.Values {
+			size += sizeOfValue(v)
+		}
+		if b.Kind == ir.Branch || b.Kind == ir.Switch {
+			size += len(b.Succs) - 1
+		}
+		if b.Handles != nil {
+			size += 8
+		}
+		if halves += size; !b.Cold {
+			halves += size
+		}
+	}
+	return halves / 2
+}
+
+func sizeOfValue(v *ir.Value) int {
+	switch v.Op {
+	case ir.OpParam, ir.OpResult, ir.OpNullCheck, ir.OpTruncate, ir.OpKeepAlive, ir.OpThreadPointer:
+		return 0
+	case ir.OpCall:
+		return 1 + len(v.Args)
+	case ir.OpMove, ir.OpZero:
+		return 3
+	case ir.OpStore:
+		if v.Flags&(ir.FieldBarrier|ir.IndirectBarrier) != 0 {
+			return 3
+		}
+	}
+	return 1
+}
+
+// chooseCalls lists the calls to inline, in the order they stand in each block.
+func (o *Optimizer) chooseCalls(late bool) (sites []site) {
+	f, size := o.f, -1
+	for _, b := range f.Blocks {
+		for _, call := range b.Values {
+			if call.Op != ir.OpCall || b.Kind == ir.TailCall && call == b.Last() {
+				continue
+			}
+			callee := call.Callee()
+			if callee == nil || !o.considers(callee, b, late) || o.isRecursive(call, callee) {
+				continue
+			}
+			t := o.program.Template(callee)
+			if t == nil || !matches(call, callee.Signature) {
+				continue
+			}
+			if size < 0 {
+				size = sizeOf(f)
+				o.dominators.Compute(f)
+				o.loops.Compute(f, &o.dominators)
+			}
+			growth := t.size - sizeOfValue(call)
+			if callee.Has(ir.AlwaysInline) || growth <= 0 || size+growth <= maxCallerSize && growth <= o.allowance(call, callee) {
+				sites = append(sites, site{call, t})
+				size += growth
+			}
+		}
+	}
+	return sites
+}
+
+// considers is the part of the choice that needs no look at the callee's body.
+func (o *Optimizer) considers(callee *ir.Symbol, b *ir.Block, late bool) bool {
+	switch {
+	case callee.Has(ir.NoInline):
+		return false
+	case late:
+		return callee.Has(ir.AlwaysInline) || !b.Cold && (callee.Has(ir.InlineLate) || callee == o.FieldBarrier || callee == o.IndirectBarrier)
+	case callee.Has(ir.InlineLate):
+		return false
+	}
+	return callee.Has(ir.AlwaysInline) || o.optimizing
+}
+
+func (o *Optimizer) isRecursive(call *ir.Value, callee *ir.Symbol) bool {
+	for frame := call.Pos.Frame; ; frame = o.f.Frames[frame].CallSite.Frame {
+		if o.f.Frames[frame].Function == callee {
+			return true
+		}
+		if frame == 0 {
+			return false
+		}
+	}
+}
+
+// matches guards against a call through a pointer of another type, which has become direct.
+func matches(call *ir.Value, signature *ir.Signature) bool {
+	own := call.Aux.(*ir.Signature)
+	return own == signature || slices.Equal(own.Params, signature.Params) && slices.Equal(own.Results, signature.Results)
+}
+
+// allowance is how much a call is worth growing its function by.
+func (o *Optimizer) allowance(call *ir.Value, callee *ir.Symbol) int {
+	switch caller := o.f.Symbol; {
+	case call.Block.Cold:
+		return 0
+	case callee.Has(ir.PreferInline|ir.InlineLate) && !isDispatcher(caller), callee == o.FieldBarrier, callee == o.IndirectBarrier:
+		return preferredAllowance
+	case isDispatcher(caller):
+		return 0
+	}
+	allowance := plainAllowance
+	if o.loops.Depth(call.Block) > 0 {
+		allowance = loopAllowance
+	}
+	for _, arg := range call.Args[1:] {
+		if arg.Op == ir.OpSlotAddress || arg.IsAllocation() {
+			allowance += objectBonus
+		} else if arg.IsLeaf() {
+			allowance += constantBonus
+		}
+	}
+	return allowance
+}
+
+// isDispatcher reports whether function goes into every caller, hot or cold, and
+// so should leave its own calls for each of them to judge.
+func isDispatcher(function *ir.Symbol) bool {
+	return function.Has(ir.AlwaysInline) && !function.Has(ir.Kernel)
+}

@@ -1,0 +1,309 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/redline/redline/ir"
+)
+
+// Propagation is one walk down the dominator tree that folds each operation, and
+// cuts each edge that turns out not to be taken before it reaches what the edge
+// leads to. So constants flow only along edges that can run.
+//
+// When optimising, the same walk carries what is known at each point, so that one
+// discovery feeds the next at once: the pure values computed so far (numbering.go),
+// the outcomes of branches and checks (facts.go), and the contents of memory
+// (memory.go). At the end of a block it asks what that says of the blocks ahead
+// (thread.go, induction.go).
+type walk struct {
+	*Optimizer
+	builder ir.Builder
+	again   bool // another round is likely to find more
+
+	states    []blockState // by block ID
+	scopes    []scope
+	numbering numbering
+	facts     facts
+	memory    memory
+	threads   []thread
+	trends    []trend // by phi ID; these last from round to round
+	hasChecks bool    // some check is left that a trend might remove
+	newTrends bool
+}
+
+type blockState struct {
+	visited bool
+	memory  []cell // at its end
+}
+
+// A scope is a block on the way down from the entry, and how much was known before it.
+type scope struct {
+	block           *ir.Block
+	numbered, facts int
+}
+
+func (o *Optimizer) propagate() bool {
+	w := &o.walk
+	w.Optimizer, w.builder.Func, w.trends = o, o.f, w.trends[:0]
+	for range maxRounds {
+		w.again, w.hasChecks, w.newTrends = false, false, false
+		w.visitAll()
+		if w.applyThreads() {
+			w.again, w.trends = true, w.trends[:0]
+		}
+		if !o.tidy() && !w.again && !(w.hasChecks && w.newTrends) {
+			break
+		}
+	}
+	return true
+}
+
+func (w *walk) visitAll() {
+	w.dominators.Compute(w.f)
+	w.states, w.scopes, w.threads = zeroed(w.states, w.f.NumBlocks()), w.scopes[:0], w.threads[:0]
+	if w.optimizing {
+		w.loops.Compute(w.f, &w.dominators)
+		w.numbering.reset(w.f.NumValues())
+		w.facts.reset(w.f)
+		w.memory.reset()
+	}
+	for i, b := range w.dominators.Preorder {
+		if i > 0 && !slices.ContainsFunc(b.Preds, w.visited) {
+			// Only a cycle with two ways in can still be entered from a block that is yet to come.
+			if slices.ContainsFunc(b.Preds, func(pred *ir.Block) bool { return !w.dominators.Dominates(b, pred) }) {
+				w.again = true
+			} else {
+				b.MakeUnreachable()
+			}
+			continue
+		}
+		if w.optimizing {
+			w.enter(b)
+		}
+		w.visit(b)
+		w.states[b.ID].visited = true
+		if w.optimizing {
+			w.leave(b)
+		}
+	}
+}
+
+func (w *walk) visited(b *ir.Block) bool { return w.states[b.ID].visited }
+
+// enter forgets what does not dominate b, and learns from the way into it.
+func (w *walk) enter(b *ir.Block) {
+	for parent := w.dominators.Parent(b); len(w.scopes) > 0 && w.scopes[len(w.scopes)-1].block != parent; {
+		left := w.scopes[len(w.scopes)-1]
+		w.scopes = w.scopes[:len(w.scopes)-1]
+		w.numbering.forget(left.numbered)
+		w.facts.forget(left.facts)
+	}
+	w.scopes = append(w.scopes, scope{b, w.numbering.mark(), w.facts.mark()})
+	if len(b.Preds) == 1 {
+		w.learnEdge(b.Preds[0], b.SuccIndex(0))
+		// A join that has lost its other edges could know more than its old dominator does.
+		w.again = w.again || b.Preds[0] != w.dominators.Parent(b)
+	}
+	w.mergeMemory(b)
+}
+
+func (w *walk) leave(b *ir.Block) {
+	w.states[b.ID].memory = w.memory.save()
+	for i, succ := range b.Succs {
+		if len(succ.Preds) < 2 || succ.Handles != nil {
+			continue
+		}
+		back := w.dominators.Index(succ) <= w.dominators.Index(b)
+		if !back && !isThreadable(succ) || len(b.Succs) > 2 && !back {
+			continue
+		}
+		mark, numbered := w.facts.mark(), w.numbering.mark()
+		if w.learnEdge(b, i); back {
+			w.studyBackEdge(b, i)
+		} else {
+			w.planThread(b, i)
+		}
+		w.facts.forget(mark)
+		w.numbering.forget(numbered)
+	}
+}
+
+// learnEdge records what must be so for control to go from b to Succs[succ].
+func (w *walk) learnEdge(b *ir.Block, succ int) {
+	switch {
+	case b.Kind == ir.Branch:
+		w.facts.assume(b.Controls[0], succ == 0)
+	case b.Kind == ir.Switch && succ > 0:
+		w.facts.relate(ir.OpEq, b.Controls[0], w.f.Const(ir.I32, int64(succ-1)))
+	case b.Kind == ir.Invoke && succ == 0:
+		w.learnReturn(b.Last())
+	}
+}
+
+// learnReturn records what follows from an operation's not throwing.
+func (w *walk) learnReturn(v *ir.Value) {
+	switch v.Op {
+	case ir.OpCheck:
+		w.facts.assume(v.Args[0], false)
+	case ir.OpNullCheck:
+		w.facts.setChecked(v.Args[0])
+	case ir.OpCall:
+		if callee := v.Callee(); callee != nil && callee.Has(ir.Idempotent) {
+			w.numbering.add(v)
+		}
+	}
+}
+
+func (w *walk) visit(b *ir.Block) {
+	values, _ := w.rebuild(b)
+	w.builder.Block = b
+	for i, v := range values {
+		w.resolve(v.Args, v.Op != ir.OpPhi)
+		invoked := b.Kind == ir.Invoke && i == len(values)-1
+		w.builder.Pos = v.Pos
+		if better := w.improve(v); better == nil {
+			if invoked {
+				b.KeepEdge(0)
+			}
+			continue
+		} else if better != v {
+			v.ReplaceWith(better)
+			continue
+		}
+		b.Values = append(b.Values, v)
+		if v.Op < ir.OpCall {
+			continue
+		}
+		if invoked && !v.MayThrow() {
+			b.KeepEdge(0)
+			invoked = false
+		}
+		if w.alwaysFails(v) && b.Kind != ir.TailCall {
+			w.cutShort(b, values[i+1:], invoked)
+			return
+		}
+		if w.optimizing && !invoked {
+			w.learnReturn(v)
+		}
+	}
+	w.resolve(b.Controls, true)
+	w.foldEnd(b)
+}
+
+// resolve skips copies among operands and, if they are used here, puts in the constants they are known to equal.
+func (w *walk) resolve(operands []*ir.Value, here bool) {
+	for i, v := range operands {
+		if v.Op == ir.OpCopy {
+			v = v.Original()
+			operands[i] = v
+		}
+		if w.optimizing && here {
+			if leaf := w.facts.of(v).equals; leaf != nil {
+				operands[i] = leaf
+			}
+		}
+	}
+}
+
+// improve returns a value to use in place of v, or v itself, or nil if v is an effect that can go.
+func (w *walk) improve(v *ir.Value) *ir.Value {
+	switch v.Op {
+	case ir.OpCheck:
+		if holds, known := w.truthOf(v.Args[0]); !known {
+			w.hasChecks = true
+		} else if !holds {
+			return nil
+		} else {
+			failure := v.Symbol()
+			v.Args[0] = w.f.Const(ir.I32, 1)
+			if failure.Signature != nil && failure.Has(ir.NoReturn) {
+				v.Reset(ir.OpCall, w.f.Address(failure, 0))
+				v.Aux = failure.Signature
+			}
+		}
+		return v
+	case ir.OpNullCheck:
+		if v.Args[0].IsNonNull() || w.optimizing && w.facts.isValidAddress(v.Args[0]) {
+			return nil
+		}
+		return v
+	case ir.OpKeepAlive:
+		if v.Args[0].Op == ir.OpConst || v.Args[0].Op == ir.OpAddress {
+			return nil
+		}
+		return v
+	}
+	if folded := w.f.Fold(v); folded != v || !w.optimizing {
+		return folded.Original()
+	}
+	switch {
+	case v.Op == ir.OpPhi:
+		w.learnPhi(v)
+		return v
+	case v.Op.IsPure():
+		if simpler := w.foldWithFacts(v); simpler != v {
+			return simpler
+		}
+		return w.numbering.number(v)
+	case v.Op == ir.OpCall && v.Callee() != nil && v.Callee().Has(ir.Idempotent) && w.numbering.find(v) != nil:
+		return nil
+	case v.Op == ir.OpResult && v.IsAllocation():
+		w.learnAllocation(v)
+		return v
+	}
+	return w.access(v)
+}
+
+func (w *walk) truthOf(condition *ir.Value) (holds, known bool) {
+	if condition.Op == ir.OpConst || !w.optimizing {
+		return condition.Int != 0, condition.Op == ir.OpConst
+	}
+	return w.facts.truthOf(condition)
+}
+
+func (w *walk) alwaysFails(v *ir.Value) bool {
+	if v.Op == ir.OpCall {
+		return w.neverReturns(v)
+	}
+	return v.Op == ir.OpNullCheck && v.Args[0].IsConst(0)
+}
+
+// cutShort ends b after an operation that never completes. The rest of its values are dropped.
+func (w *walk) cutShort(b *ir.Block, rest []*ir.Value, invoked bool) {
+	if invoked {
+		// An invoke must have a normal successor, so that is the block to empty.
+		b = b.Succs[0]
+		rest, b.Values = b.Values, nil
+	}
+	for _, v := range rest {
+		if v.Type != ir.Void {
+			v.ReplaceWith(w.f.Const(v.Type, 0))
+		}
+	}
+	b.MakeUnreachable()
+}
+
+func (w *walk) foldEnd(b *ir.Block) {
+	taken := -1
+	switch b.Kind {
+	case ir.Branch:
+		if x, c, ok := b.Controls[0].WithConstant(ir.OpNe); ok && c == 0 && x.Type == ir.I32 {
+			b.Controls[0] = x.Original()
+		}
+		if holds, known := w.truthOf(b.Controls[0]); known && holds {
+			taken = 0
+		} else if known {
+			taken = 1
+		}
+	case ir.Switch:
+		if index := b.Controls[0]; index.Op == ir.OpConst {
+			if taken = 0; uint64(index.Int) < uint64(len(b.Succs)-1) {
+				taken = int(index.Int) + 1
+			}
+		}
+	}
+	if taken >= 0 {
+		b.KeepEdge(taken)
+		b.Succs[0].Cold = b.Succs[0].Cold && b.Cold
+	}
+}

@@ -1,0 +1,71 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/redline/redline/ir"
+)
+
+// Both arms of a converted branch always run, so they must be small.
+const (
+	maxSpeculated = 2
+	maxSelects    = 2
+)
+
+// convertBranches replaces a branch that only chooses between cheap integers with selects.
+func (o *Optimizer) convertBranches() (changed bool) {
+	for range 2 {
+		converted := false
+		for _, b := range o.f.Blocks {
+			converted = b.Kind == ir.Branch && o.convertBranch(b) || converted
+		}
+		if !converted {
+			break
+		}
+		o.tidy()
+		changed = true
+	}
+	return changed
+}
+
+// isCheap reports whether v is quick, and safe to run where the source would not have.
+func isCheap(v *ir.Value) bool {
+	return v.Op.IsPure() && !v.Type.IsFloat() && (v.Op < ir.OpDiv || v.Op > ir.OpMulHighU) && v.Flags == 0
+}
+
+func (o *Optimizer) convertBranch(b *ir.Block) bool {
+	var arms []*ir.Block
+	var joins [2]*ir.Block
+	var edges [2]int
+	for i, succ := range b.Succs {
+		if len(succ.Preds) == 1 && succ.Kind == ir.Jump && succ.Cold == b.Cold && len(succ.Values) <= maxSpeculated &&
+			!slices.ContainsFunc(succ.Values, func(v *ir.Value) bool { return !isCheap(v) }) {
+			arms, joins[i], edges[i] = append(arms, succ), succ.Succs[0], succ.PredIndex(0)
+		} else {
+			joins[i], edges[i] = succ, b.PredIndex(i)
+		}
+	}
+	if joins[0] != joins[1] {
+		return false
+	}
+	selects := 0
+	for _, phi := range joins[0].Phis() {
+		if phi.Args[edges[0]] != phi.Args[edges[1]] {
+			if selects++; selects > maxSelects || phi.Type.IsFloat() {
+				return false
+			}
+		}
+	}
+	for _, arm := range arms {
+		for _, v := range arm.Values {
+			b.Append(v)
+		}
+		arm.Values = nil
+	}
+	builder := ir.Builder{Func: o.f, Block: b, Pos: b.Pos}
+	for _, phi := range joins[0].Phis() {
+		phi.Args[edges[0]] = builder.Emit(ir.OpSelect, phi.Type, b.Controls[0], phi.Args[edges[0]], phi.Args[edges[1]])
+	}
+	b.KeepEdge(0)
+	return true
+}
