@@ -9,6 +9,7 @@ type trend struct {
 	rises, falls int32 // how many back edges have been shown to keep to it, in this round
 	rising       bool
 	falling      bool
+	start        *ir.Value // what it rises or falls from
 }
 
 func (w *walk) trendOf(phi *ir.Value) *trend {
@@ -51,8 +52,11 @@ func (w *walk) studyBackEdge(latch *ir.Block, succ int) {
 			t.falls++
 		}
 		// An edge may yet be cut, so only the last of them can settle the count.
-		if w.allVisited(header.Preds) && w.entryEdge(header) >= 0 && (t.rises == backEdges || t.falls == backEdges) {
-			t.rising, t.falling, w.newTrends = t.rises == backEdges, t.falls == backEdges, true
+		if t.rises != backEdges && t.falls != backEdges || !w.allVisited(header.Preds) {
+			continue
+		}
+		if entry := w.entryEdge(header); entry >= 0 {
+			t.rising, t.falling, t.start, w.newTrends = t.rises == backEdges, t.falls == backEdges, phi.Args[entry], true
 		}
 	}
 }
@@ -89,10 +93,13 @@ func (w *walk) learnPhi(phi *ir.Value) {
 	if t.rises, t.falls = 0, 0; !t.rising && !t.falling {
 		return
 	}
-	if entry := w.entryEdge(phi.Block); entry >= 0 && t.rising {
-		fs.relate(ir.OpLe, phi.Args[entry], phi)
-	} else if entry >= 0 {
-		fs.relate(ir.OpLe, phi, phi.Args[entry])
+	// Tidying may have made an outer loop's back edges this one's, with other starts.
+	switch entry := w.entryEdge(phi.Block); {
+	case entry < 0 || phi.Args[entry] != t.start.Original():
+	case t.rising:
+		fs.relate(ir.OpLe, t.start, phi)
+	default:
+		fs.relate(ir.OpLe, phi, t.start)
 	}
 	if fs.bounds(phi, 0).within(interval{0, wholeRange(ir.I32).high}) {
 		phi.Flags |= ir.NonNegative
