@@ -141,11 +141,6 @@ func (o Operand) Register() Register {
 	return o.base
 }
 
-// Uses reports whether o is r, or has r in its address.
-func (o Operand) Uses(r Register) bool {
-	return o.Register() == r || o.class == memory && (o.base == r || o.index == r)
-}
-
 // Immediate is the number n.
 func Immediate(n int64) Operand {
 	switch n {
@@ -188,6 +183,12 @@ func Relative(symbol *ir.Symbol, offset int32) Operand {
 
 // Relative is the memory at l, by its distance from the instruction.
 func (l Label) Relative() Operand { return Memory(instructionPointer, 0).PlusLabel(l) }
+
+// From is the memory at base plus the immediate o.
+func (o Operand) From(base Register) Operand {
+	o.class, o.base, o.index = memory, base, NoRegister
+	return o
+}
 
 // Plus adds n to the displacement of a memory operand, or to an address.
 func (o Operand) Plus(n int32) Operand {

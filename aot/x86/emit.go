@@ -1,0 +1,314 @@
+package x86
+
+import (
+	"github.com/redline/redline/aot/link"
+	"github.com/redline/redline/aot/x86/asm"
+	"github.com/redline/redline/ir"
+)
+
+// An emitter assembles the allocated code: the blocks, then the edges and failed
+// checks that are out of line, then jump tables and constants.
+type emitter struct {
+	*code
+	assembler asm.Assembler
+	describer describer
+
+	order   []int32
+	targets []blockTarget
+	detours []detour
+	checks  []failedCheck
+	tables  []jumpTableData
+	cases   []asm.Label
+
+	literals     []literal
+	literalIndex map[int64]asm.Label
+	readsVector  bool // some instruction reads 16 bytes at a literal
+
+	listing  bool
+	position ir.Pos
+	listed   []listedInstruction
+}
+
+// A detour is an edge whose moves are out of line.
+type detour struct {
+	label asm.Label
+	edge  *edge
+}
+
+type failedCheck struct {
+	label asm.Label
+	check *instruction
+}
+
+type jumpTableData struct {
+	label asm.Label
+	cases span
+}
+
+type literal struct {
+	label asm.Label
+	bits  int64
+}
+
+type listedInstruction struct {
+	label    asm.Label
+	position ir.Pos
+}
+
+func (e *emitter) emit(listing bool) *link.Object {
+	a := &e.assembler
+	a.Reset()
+	e.detours, e.checks, e.tables, e.cases = e.detours[:0], e.checks[:0], e.tables[:0], e.cases[:0]
+	e.literals, e.readsVector = e.literals[:0], false
+	if e.literalIndex == nil || len(e.literalIndex) > smallMap {
+		e.literalIndex = map[int64]asm.Label{}
+	}
+	clear(e.literalIndex)
+	e.listing, e.listed, e.position = listing, e.listed[:0], ir.Pos{}
+
+	start := a.Here()
+	e.layOutBlocks()
+	e.describer.begin(e)
+	e.prologue()
+	for i, index := range e.order {
+		next := int32(-1)
+		if i+1 < len(e.order) {
+			next = e.order[i+1]
+		}
+		e.emitBlock(index, next)
+	}
+	e.emitOutOfLine()
+	e.position = ir.Pos{Frame: -1}
+	e.list()
+	e.emitData()
+	end := a.Here()
+
+	object := a.Finish(e.function.Symbol)
+	e.describer.finish(e, object, start, end)
+	for _, in := range e.listed {
+		object.Instructions = append(object.Instructions, link.Instruction{Offset: a.Offset(in.label), Pos: in.position})
+	}
+	return object
+}
+
+func (e *emitter) emitBlock(index, next int32) {
+	b, target := &e.blocks[index], &e.targets[index]
+	if target.aligned {
+		e.list()
+		e.assembler.AlignWithin(loopAlignment, maxLoopPadding)
+	}
+	e.assembler.Bind(target.label)
+	if b.start < b.end {
+		e.position = e.instructions[b.start].position
+	}
+	if b.isPad() {
+		e.enterPad()
+	}
+	for _, phi := range e.phis(b) {
+		e.storeDefinition(phi.place)
+	}
+	for at := b.start; at < b.end; at++ {
+		in := &e.instructions[at]
+		if in.kind != nothing {
+			e.position = in.position
+		}
+		e.emitMoves(e.movesBefore(at), in.flags&flagsLive != 0)
+		if in.kind >= jump {
+			e.emitEnd(in, within(e.edges, b.successors), next)
+		} else {
+			e.emitInstruction(in)
+			e.storeDefinition(in.result)
+		}
+	}
+	if b.source.Kind == ir.Invoke {
+		e.follow(&e.edges[b.successors.start], next)
+	}
+	if b.isPad() {
+		target.end = e.assembler.Here()
+	}
+}
+
+func (c *code) phis(b *block) []binding {
+	if b.predecessors.isEmpty() {
+		return nil
+	}
+	return within(c.bindings, c.edges[c.incoming[b.predecessors.start]].phis)
+}
+
+func (c *code) movesBefore(at int32) span {
+	if at == 0 {
+		return span{0, c.instructions[0].movesEnd}
+	}
+	return span{c.instructions[at-1].movesEnd, c.instructions[at].movesEnd}
+}
+
+func (e *emitter) storeDefinition(v variable) {
+	if state := &e.variables[v]; state.storeAtDefinition {
+		e.emitMove(move{to: v, from: variable(state.definedIn), typ: state.typ}, true)
+	}
+}
+
+func (e *emitter) emitEnd(in *instruction, edges []edge, next int32) {
+	switch in.kind {
+	case jump:
+		e.follow(&edges[0], next)
+	case branch:
+		taken, inline, condition := &edges[0], &edges[1], in.condition
+		if e.inlineCost(taken, inline, next) < e.inlineCost(inline, taken, next) {
+			taken, inline, condition = inline, taken, condition.Not()
+		}
+		e.jumpIf(condition, e.labelFor(taken))
+		e.follow(inline, next)
+	case jumpTable:
+		e.emitSwitch(in.registers[first], edges, next)
+	case leave:
+		e.leave()
+	case tailCall:
+		e.replaceFrame(in.stackBytes)
+		if in.uses[base] == none {
+			e.list()
+			e.assembler.JumpTo(in.symbol)
+		} else {
+			e.one(asm.JMP, asm.Quad, e.sourceOperand(in))
+		}
+	case trap:
+		e.zero(asm.INT3)
+	}
+}
+
+// inlineCost estimates the jumps that run if a branch falls into inline and jumps along taken.
+func (e *emitter) inlineCost(inline, taken *edge, next int32) float32 {
+	cost := taken.frequency
+	if !taken.moves.isEmpty() {
+		cost += taken.frequency
+	}
+	if e.destination(inline) != next {
+		cost += inline.frequency * 1.25
+	}
+	return cost
+}
+
+func (e *emitter) emitSwitch(choice asm.Register, edges []edge, next int32) {
+	if len(edges) == 1 {
+		e.follow(&edges[0], next)
+		return
+	}
+	table := jumpTableData{label: e.assembler.NewLabel(), cases: span{start: int32(len(e.cases))}}
+	for i := range edges[1:] {
+		e.cases = append(e.cases, e.labelFor(&edges[1+i]))
+	}
+	table.cases.end = int32(len(e.cases))
+	e.tables = append(e.tables, table)
+	e.two(asm.CMP, asm.Long, choice.Operand(), asm.Immediate(int64(len(edges)-1)))
+	e.jumpIf(asm.AboveOrEqual, e.labelFor(&edges[0]))
+	e.one(asm.JMP, asm.Quad, asm.Indexed(asm.NoRegister, choice, wordSize, 0).PlusLabel(table.label))
+}
+
+// follow takes an edge from here. next is the block that comes after.
+func (e *emitter) follow(along *edge, next int32) {
+	e.emitMoves(along.moves, false)
+	if to := e.destination(along); to != next {
+		e.jump(e.targets[to].label)
+	}
+}
+
+// labelFor gives a label to jump to in order to take an edge.
+func (e *emitter) labelFor(along *edge) asm.Label {
+	if along.moves.isEmpty() {
+		return e.targets[e.destination(along)].label
+	}
+	label := e.assembler.NewLabel()
+	e.detours = append(e.detours, detour{label, along})
+	return label
+}
+
+func (e *emitter) emitOutOfLine() {
+	for _, d := range e.detours {
+		e.assembler.Bind(d.label)
+		e.position = e.blocks[d.edge.from].source.Pos
+		e.follow(d.edge, -1)
+	}
+	for _, failed := range e.checks {
+		e.assembler.Bind(failed.label)
+		e.position = failed.check.position
+		e.list()
+		e.assembler.Call(failed.check.symbol)
+		e.addSite(failed.check, failed.label)
+	}
+	if len(e.checks) > 0 {
+		e.zero(asm.INT3) // keeps the last return address inside the function
+	}
+}
+
+func (e *emitter) emitData() {
+	a := &e.assembler
+	if len(e.tables)+len(e.literals) > 0 {
+		a.Align(wordSize)
+	}
+	for _, l := range e.literals {
+		a.Bind(l.label)
+		a.Data(asm.Quad, asm.Immediate(l.bits))
+	}
+	if e.readsVector {
+		a.Data(asm.Quad, asm.Immediate(0))
+	}
+	for _, table := range e.tables {
+		a.Bind(table.label)
+		for _, target := range within(e.cases, table.cases) {
+			a.Data(asm.Quad, target.Address())
+		}
+	}
+}
+
+func (e *emitter) literal(bits int64) asm.Operand {
+	label, ok := e.literalIndex[bits]
+	if !ok {
+		label = e.assembler.NewLabel()
+		e.literalIndex[bits] = label
+		e.literals = append(e.literals, literal{label, bits})
+	}
+	return label.Relative()
+}
+
+// list notes that an instruction starts here.
+func (e *emitter) list() {
+	if e.listing {
+		e.listed = append(e.listed, listedInstruction{e.assembler.Here(), e.position})
+	}
+}
+
+func (e *emitter) zero(op asm.Op) { e.three(op, asm.Long, asm.Operand{}, asm.Operand{}, asm.Operand{}) }
+
+func (e *emitter) one(op asm.Op, size asm.Size, x asm.Operand) {
+	e.three(op, size, x, asm.Operand{}, asm.Operand{})
+}
+
+func (e *emitter) two(op asm.Op, size asm.Size, x, y asm.Operand) {
+	e.three(op, size, x, y, asm.Operand{})
+}
+
+func (e *emitter) three(op asm.Op, size asm.Size, x, y, z asm.Operand) {
+	e.list()
+	e.assembler.Encode(op, size, x, y, z)
+}
+
+func (e *emitter) jump(to asm.Label) {
+	e.list()
+	e.assembler.Jump(to)
+}
+
+func (e *emitter) jumpIf(condition asm.Condition, to asm.Label) {
+	switch condition {
+	case floatNotEqual:
+		e.jumpIf(asm.NotEqual, to)
+		e.jumpIf(asm.Parity, to)
+	case floatEqual:
+		unordered := e.assembler.NewLabel()
+		e.jumpIf(asm.Parity, unordered)
+		e.jumpIf(asm.Equal, to)
+		e.assembler.Bind(unordered)
+	default:
+		e.list()
+		e.assembler.JumpIf(condition, to)
+	}
+}

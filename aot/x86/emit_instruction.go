@@ -1,0 +1,250 @@
+package x86
+
+import (
+	"github.com/redline/redline/aot/x86/asm"
+	"github.com/redline/redline/ir"
+)
+
+func (e *emitter) emitInstruction(in *instruction) {
+	switch in.kind {
+	case plain, nullCheck:
+		e.emitPlain(in)
+	case round:
+		e.emitPlain(in)
+		e.assembler.Bytes(byte(in.displacement))
+	case check:
+		label := e.assembler.NewLabel()
+		e.checks = append(e.checks, failedCheck{label, in})
+		e.jumpIf(in.condition, label)
+	case floatSelect:
+		e.copyFirst(in)
+		done := e.assembler.NewLabel()
+		e.jumpIf(in.condition.Not(), done)
+		e.two(in.op, in.size, in.resultRegister.Operand(), e.sourceOperand(in))
+		e.assembler.Bind(done)
+	case divide:
+		if in.op == asm.IDIV {
+			e.one(asm.CDQ, in.size, asm.Operand{})
+		} else {
+			e.two(asm.XOR, asm.Long, asm.RDX.Operand(), asm.RDX.Operand())
+		}
+		e.emitPlain(in)
+	case call:
+		e.emitCall(in)
+	case bulkMove, bulkZero:
+		e.emitBulk(in)
+	case stackAllocate:
+		e.stackAllocate()
+	}
+}
+
+func (e *emitter) emitPlain(in *instruction) {
+	if in.flags&tied != 0 && in.resultRegister != in.registers[first] {
+		if e.addWithLEA(in) {
+			return
+		}
+		e.copyFirst(in)
+	}
+	var operands [3]asm.Operand
+	for i, role := range in.shape {
+		switch role {
+		case asResult:
+			operands[i] = in.resultRegister.Operand()
+		case asFirst:
+			operands[i] = in.registers[first].Operand()
+		case asSecond:
+			operands[i] = in.registers[second].Operand()
+		case asSource:
+			operands[i] = e.sourceOperand(in)
+		case asImmediate:
+			operands[i] = in.immediate
+		}
+	}
+	op := in.op
+	if op == asm.CMP && in.shape[1] == asImmediate && in.immediate == asm.Immediate(0) && !operands[0].IsMemory() {
+		op, operands[1] = asm.TEST, operands[0]
+	}
+	var start asm.Label
+	if in.flags&faults != 0 {
+		start = e.assembler.Here()
+	}
+	e.list()
+	if in.flags&locked != 0 {
+		e.assembler.Do(asm.LOCK)
+	}
+	e.assembler.Encode(op, in.size, operands[0], operands[1], operands[2])
+	if start != 0 {
+		e.addSite(in, start)
+	}
+}
+
+// addWithLEA adds without destroying an operand, if both are in registers or constant.
+func (e *emitter) addWithLEA(in *instruction) bool {
+	left, right := in.registers[first], in.registers[base]
+	switch {
+	case in.flags&mayBeLEA == 0 || left == asm.NoRegister:
+		return false
+	case in.shape[1] == asImmediate:
+		e.two(asm.LEA, in.size, in.resultRegister.Operand(), in.immediate.From(left))
+	case right == asm.NoRegister:
+		return false
+	case right == in.resultRegister:
+		e.two(asm.ADD, in.size, right.Operand(), left.Operand())
+	default:
+		e.two(asm.LEA, in.size, in.resultRegister.Operand(), asm.Indexed(left, right, 1, 0))
+	}
+	return true
+}
+
+func (e *emitter) copyFirst(in *instruction) {
+	m := move{to: variable(in.resultRegister), from: in.uses[first], typ: e.variables[in.result].typ}
+	if in.registers[first] != asm.NoRegister {
+		m.from = variable(in.registers[first])
+	}
+	if m.to != m.from {
+		e.emitMove(m, in.flags&flagsLive != 0)
+	}
+}
+
+func (e *emitter) sourceOperand(in *instruction) asm.Operand {
+	if in.isMemory() {
+		displacement := in.displacement
+		if in.slot != 0 {
+			displacement += e.frame.slots[in.slot-1].offset
+		}
+		return asm.Indexed(in.registers[base], in.registers[index], int(in.scale), displacement).PlusSymbol(in.symbol)
+	}
+	if r := in.registers[base]; r != asm.NoRegister {
+		return r.Operand()
+	}
+	if constant := e.variables[in.uses[base]].constant; constant != nil {
+		e.readsVector = e.readsVector || in.size == asm.XMM
+		return e.literal(constant.Int)
+	}
+	return e.operandAt(in.uses[base])
+}
+
+// operandAt gives a place other than a constant.
+func (e *emitter) operandAt(place variable) asm.Operand {
+	switch {
+	case place.isRegister():
+		return asm.Register(place).Operand()
+	case place < 0:
+		return asm.Memory(asm.RSP, int32(^place))
+	}
+	return inFrame(e.variables[e.variables[place].home].offset)
+}
+
+func (e *emitter) emitCall(in *instruction) {
+	start := e.assembler.Here()
+	if in.uses[base] == none {
+		e.list()
+		e.assembler.Call(in.symbol)
+	} else {
+		e.one(asm.CALL, asm.Quad, e.sourceOperand(in))
+	}
+	e.addSite(in, start)
+	if in.stackBytes > 0 {
+		e.two(asm.SUB, asm.Quad, asm.RSP.Operand(), asm.Immediate(int64(in.stackBytes))) // the callee popped them
+	}
+}
+
+// The registers of a bulk loop, and the bytes it does in each round. The pointers
+// do not change, so the collector sees the objects throughout.
+const (
+	bulkTo, bulkFrom, bulkOffset = asm.RDI, asm.RSI, asm.RCX
+	bulkStep                     = 64
+)
+
+func (e *emitter) emitBulk(in *instruction) {
+	carrier, offset := asm.Register(vectorScratch).Operand(), bulkOffset.Operand()
+	if in.kind == bulkZero {
+		e.three(asm.VXORPS, asm.XMM, carrier, carrier, carrier)
+	}
+	e.two(asm.XOR, asm.Long, offset, offset)
+	top := e.assembler.Here()
+	for at := int32(0); at < bulkStep; at += int32(asm.XMM) {
+		if in.kind == bulkMove {
+			e.two(asm.VMOVUPS, asm.XMM, carrier, asm.Indexed(bulkFrom, bulkOffset, 1, at))
+		}
+		e.two(asm.VMOVUPS, asm.XMM, asm.Indexed(bulkTo, bulkOffset, 1, at), carrier)
+	}
+	e.two(asm.ADD, asm.Quad, offset, asm.Immediate(bulkStep))
+	e.two(asm.CMP, asm.Quad, offset, in.immediate)
+	e.jumpIf(asm.Below, top)
+}
+
+func (e *emitter) emitMoves(moves span, keepFlags bool) {
+	for _, m := range within(e.moves, moves) {
+		if !e.isRedundant(m) {
+			e.emitMove(m, keepFlags)
+		}
+	}
+}
+
+// emitMove copies a value. A home is always written whole, so that an I32 whose
+// upper half is zero can be read from there as an I64.
+func (e *emitter) emitMove(m move, keepFlags bool) {
+	to := e.operandAt(m.to)
+	if constant := e.variables[m.from].constant; constant != nil {
+		if to.IsMemory() {
+			e.storeConstant(to, constant)
+		} else {
+			e.loadConstant(to, constant, keepFlags)
+		}
+		return
+	}
+	from := e.operandAt(m.from)
+	toVector, fromVector := to.Register().IsVector(), from.Register().IsVector()
+	switch {
+	case m.kind == swapMove:
+		e.two(asm.XCHG, asm.Quad, to, from)
+	case to.IsMemory() && from.IsMemory():
+		e.two(asm.VMOVS, asm.Quad, e.operandAt(vectorScratch), from)
+		e.two(asm.VMOVS, asm.Quad, to, e.operandAt(vectorScratch))
+	case toVector && fromVector:
+		e.two(asm.VMOVAPS, asm.XMM, to, from)
+	case toVector && from.IsMemory() || fromVector && to.IsMemory():
+		e.two(asm.VMOVS, asm.Quad, to, from)
+	case toVector || fromVector:
+		e.two(asm.VMOVD, asm.Quad, to, from)
+	case m.typ == ir.I32 && !to.IsMemory():
+		e.two(asm.MOV, asm.Long, to, from)
+	default:
+		e.two(asm.MOV, asm.Quad, to, from)
+	}
+}
+
+func (e *emitter) loadConstant(to asm.Operand, constant *ir.Value, keepFlags bool) {
+	switch {
+	case constant.Op == ir.OpAddress:
+		e.two(asm.MOV, asm.Long, to, asm.Address(constant.Symbol(), constant.Int))
+	case constant.Op == ir.OpSlotAddress:
+		e.two(asm.LEA, asm.Quad, to, inFrame(e.slotOffset(constant)))
+	case constant.Type.IsFloat() && constant.Int == 0:
+		e.three(asm.VXORPS, asm.XMM, to, to, to)
+	case constant.Type.IsFloat():
+		e.two(asm.VMOVS, sizeOf(constant.Type), to, e.literal(constant.Int))
+	case constant.Int == 0 && !keepFlags:
+		e.two(asm.XOR, asm.Long, to, to)
+	default:
+		e.two(asm.MOV, sizeOf(constant.Type), to, asm.Immediate(constant.Int))
+	}
+}
+
+// storeConstant needs no register. It happens only on edges and before calls, where the flags are free.
+func (e *emitter) storeConstant(to asm.Operand, constant *ir.Value) {
+	if value, ok := immediate(constant); ok {
+		e.two(asm.MOV, asm.Quad, to, value)
+	} else if constant.Op == ir.OpSlotAddress {
+		e.two(asm.MOV, asm.Quad, to, asm.RBP.Operand())
+		e.two(asm.ADD, asm.Quad, to, asm.Immediate(int64(e.slotOffset(constant))))
+	} else {
+		e.two(asm.VMOVS, asm.Quad, e.operandAt(vectorScratch), e.literal(constant.Int))
+		e.two(asm.VMOVS, asm.Quad, to, e.operandAt(vectorScratch))
+	}
+}
+
+func (e *emitter) slotOffset(slotAddress *ir.Value) int32 {
+	return e.frame.offsetOf(slotAddress.Aux.(*ir.Slot)) + int32(slotAddress.Int)
+}
