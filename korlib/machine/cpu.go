@@ -19,7 +19,7 @@ func StartCPU(cpu int, thread *abi.Thread, entry func()) bool { return false }
 // each abi.Tick and each Interrupt. It goes on with the registers as they are left.
 func StartInterrupts(cpu int, onInterrupt func(registers *abi.Registers)) {}
 
-// Interrupt interrupts another CPU soon. It is lost on one that has not started interrupts.
+// Interrupt interrupts another CPU soon. It may be lost, so callers repeat it.
 func Interrupt(cpu int) {}
 
 // Idle halts the calling CPU while *wake is zero, until Now reaches deadline.

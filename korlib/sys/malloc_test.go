@@ -11,7 +11,9 @@ import (
 	"github.com/redline/redline/korlib/sched"
 )
 
-func bytesAt(memory magic.Address, size uintptr) []byte { return unsafe.Slice(magic.At[byte](memory), size) }
+func bytesAt(memory magic.Address, size uintptr) []byte {
+	return unsafe.Slice(magic.At[byte](memory), size)
+}
 
 func TestEachSizeClassHasOneSize(t *testing.T) {
 	sizes := map[uint32]uintptr{}

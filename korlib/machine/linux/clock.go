@@ -1,9 +1,6 @@
 package linux
 
-import (
-	"github.com/redline/redline/korlib/abi"
-	"github.com/redline/redline/korlib/magic"
-)
+import "github.com/redline/redline/korlib/magic"
 
 const (
 	realClock      = 0
@@ -22,11 +19,10 @@ func readClock(clock uintptr) int64 {
 	if getTime == 0 {
 		call(sysGetTime, clock, pointer(&time), 0)
 	} else {
-		// Preemption would write over C's red zone. One that is put off comes again.
-		thread := abi.CurrentThread()
-		thread.NoPreemption++
+		// A stack must not overflow in C, where the thread pointer may be anything.
+		const need = 512
+		magic.LoadVolatile(magic.At[byte](magic.AddressOf(&time) - need))
 		magic.CallC(getTime, clock, pointer(&time))
-		thread.NoPreemption--
 	}
 	return time.seconds*1e9 + time.nanoseconds
 }

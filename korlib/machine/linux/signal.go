@@ -87,6 +87,11 @@ func onFaultSignal(signal int32, information *signalInformation, context *signal
 	faultHandler(fault, information.address, &context.registers)
 }
 
+// onInterruptSignal leaves the vDSO alone, which has a red zone and its own use
+// for the thread pointer's register. The interrupt will come again.
 func onInterruptSignal(signal int32, information *signalInformation, context *signalContext) {
-	interruptHandler(&context.registers)
+	const imageLimit = 2 << 30
+	if context.registers.IP < imageLimit {
+		interruptHandler(&context.registers)
+	}
 }
