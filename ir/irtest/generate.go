@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/redline/redline/ir"
 )
@@ -16,7 +17,7 @@ func Generate(seed uint64) *Program {
 		return &ir.Symbol{Name: name, Flags: flags, Signature: &ir.Signature{Params: params, Results: results}}
 	}
 	g.print = function("print", ir.NoThrow, []ir.Type{ir.I32, ir.I64})
-	g.resume = function("resume", ir.NoReturn, []ir.Type{ir.I64})
+	g.resume = function("resume", ir.NoReturn, slices.Repeat([]ir.Type{ir.I64}, ir.PadWords))
 	g.allocate = function("allocate", ir.Allocates, []ir.Type{ir.I64}, ir.I64)
 	g.failures = []*ir.Symbol{function("this", ir.NoReturn, nil), function("that", ir.NoReturn, nil)}
 	g.data = []*ir.Symbol{{Name: "near"}, {Name: "far"}}
@@ -243,7 +244,12 @@ func (g *generator) loop(depth int) {
 	}
 	g.Branch(g.Emit(pick(g, ir.OpLt, ir.OpLt, ir.OpLe, ir.OpLtU, ir.OpNe), ir.I32, sides...), body, end)
 	g.counters, g.exits = append(g.counters, counter), append(g.exits, end)
-	g.fill(body, step, depth)
+	g.Block = body
+	for range g.IntN(3) {
+		index := g.Emit(ir.OpAdd, ir.I32, g.Get(counter), pick(g, g.Func.Const(ir.I32, 0), g.number(ir.I32, 0)))
+		g.Check(g.Emit(ir.OpLeU, ir.I32, g.number(ir.I32, g.IntN(2)), index), g.failures[0])
+	}
+	g.fill(g.Block, step, depth)
 	g.counters, g.exits = g.counters[:len(g.counters)-1], g.exits[:len(g.exits)-1]
 	g.Set(counter, g.Emit(ir.OpAdd, ir.I32, g.Get(counter), g.Func.Const(ir.I32, stride)))
 	g.burn(fuel, header, end)
@@ -276,11 +282,11 @@ func (g *generator) try(depth int) {
 	g.Clause = clause
 	g.fill(g.Block, end, depth)
 	g.Clause, g.Block = clause.Outer, pad
-	if exception := g.Caught(0); clause.Kind == ir.Finally {
+	if words := []*ir.Value{g.Caught(0), g.Caught(1), g.Caught(2), g.Caught(3)}; clause.Kind == ir.Finally {
 		if g.IntN(3) > 0 {
 			g.statements(depth)
 		}
-		g.Call(g.resume, exception)
+		g.Call(g.resume, words...)
 	} else {
 		g.fill(pad, end, depth)
 	}

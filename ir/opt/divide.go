@@ -43,7 +43,7 @@ func (o *Optimizer) expandDivisions() (changed bool) {
 }
 
 func dividesByConstant(v *ir.Value) bool {
-	return v.Op >= ir.OpDiv && v.Op <= ir.OpRemU && !v.Type.IsFloat() && v.Args[1].Op == ir.OpConst && v.Args[1].Int != 0
+	return isDivision(v) && v.Args[1].Op == ir.OpConst && v.Args[1].Int != 0
 }
 
 // arithmetic emits operations whose type is that of their first operand.

@@ -1,6 +1,10 @@
 package opt
 
-import "github.com/redline/redline/ir"
+import (
+	"slices"
+
+	"github.com/redline/redline/ir"
+)
 
 // A loop's phi that no back edge makes smaller is never less than it was on entry,
 // and the reverse. The proof needs the facts at the back edges, so one round of
@@ -20,10 +24,10 @@ func (w *walk) trendOf(phi *ir.Value) *trend {
 }
 
 // entryEdge returns the only edge into header that is not a back edge, or -1.
-func (w *walk) entryEdge(header *ir.Block) int {
+func (o *Optimizer) entryEdge(header *ir.Block) int {
 	entry := -1
 	for i, pred := range header.Preds {
-		if !w.dominators.Dominates(header, pred) {
+		if !o.dominators.Dominates(header, pred) {
 			if entry >= 0 {
 				return -1
 			}
@@ -35,7 +39,8 @@ func (w *walk) entryEdge(header *ir.Block) int {
 
 func (w *walk) studyBackEdge(latch *ir.Block, succ int) {
 	header, edge := latch.Succs[succ], latch.PredIndex(succ)
-	if !w.dominators.Dominates(header, latch) {
+	// A resumable loop's exit is about to change, so nothing may rest on its test.
+	if !w.dominators.Dominates(header, latch) || slices.Contains(w.resumable, [2]*ir.Block{latch, header}) {
 		return
 	}
 	for _, phi := range header.Phis() {

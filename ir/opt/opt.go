@@ -51,6 +51,7 @@ type Optimizer struct {
 	values     []*ir.Value
 	blocks     []*ir.Block
 	marks      []bool
+	resumable  [][2]*ir.Block // each header that peel made to exit into its copy, and the copy
 }
 
 // A pass reports whether it changed the function in a way that others may build on.
@@ -67,6 +68,11 @@ const (
 	promote
 	propagate
 	markCold
+	unallocate
+	removeEmptyHandlers
+	hoist
+	peel
+	shortenLoops
 	inline
 	inlineLate
 	expandBarriers
@@ -76,19 +82,24 @@ const (
 )
 
 var passes = [passCount]pass{
-	tidy:            {"tidy", (*Optimizer).tidy, false},
-	promote:         {"promote", (*Optimizer).promote, false},
-	propagate:       {"propagate", (*Optimizer).propagate, false},
-	markCold:        {"cold", (*Optimizer).markCold, false},
-	inline:          {"inline", (*Optimizer).inline, false},
-	inlineLate:      {"inlinelate", (*Optimizer).inlineLate, true},
-	expandBarriers:  {"barriers", (*Optimizer).expandBarriers, false},
-	expandDivisions: {"divisions", (*Optimizer).expandDivisions, true},
-	convertBranches: {"selects", (*Optimizer).convertBranches, true},
+	tidy:                {"tidy", (*Optimizer).tidy, false},
+	promote:             {"promote", (*Optimizer).promote, false},
+	propagate:           {"propagate", (*Optimizer).propagate, false},
+	markCold:            {"cold", (*Optimizer).markCold, false},
+	unallocate:          {"unallocate", (*Optimizer).unallocate, true},
+	removeEmptyHandlers: {"handlers", (*Optimizer).removeEmptyHandlers, true},
+	hoist:               {"hoist", (*Optimizer).hoist, true},
+	peel:                {"peel", (*Optimizer).peel, true},
+	shortenLoops:        {"shorten", (*Optimizer).shortenLoops, true},
+	inline:              {"inline", (*Optimizer).inline, false},
+	inlineLate:          {"inlinelate", (*Optimizer).inlineLate, true},
+	expandBarriers:      {"barriers", (*Optimizer).expandBarriers, false},
+	expandDivisions:     {"divisions", (*Optimizer).expandDivisions, true},
+	convertBranches:     {"selects", (*Optimizer).convertBranches, true},
 }
 
 // maxRounds bounds each loop of passes that feed one another.
-const maxRounds = 6
+const maxRounds = 10
 
 var idleOptimizers = sync.Pool{New: func() any { return new(Optimizer) }}
 
@@ -127,7 +138,15 @@ func (o *Optimizer) Optimize(f *ir.Func, program Program) {
 // Lower makes an optimised function ready for a back end.
 func (o *Optimizer) Lower(f *ir.Func, program Program) {
 	defer o.start(f, program).explainCrash()
-	// Barriers go first: which are needless shows only while allocations are calls.
+	// Loops are copied only now, so that templates stay small.
+	hoisted := o.run(hoist)
+	if o.run(peel) || hoisted {
+		o.run(propagate)
+		if o.run(shortenLoops) {
+			o.run(propagate)
+		}
+	}
+	// Barriers come before late inlining: which are needless shows only while allocations are calls.
 	expanded := o.run(expandBarriers)
 	for range maxRounds {
 		if !o.run(inlineLate) && !(expanded && !o.optimizing && o.run(inline)) {
@@ -148,14 +167,16 @@ func (o *Optimizer) Lower(f *ir.Func, program Program) {
 // settle propagates values, which may free more slots, which hold more values.
 func (o *Optimizer) settle() {
 	for range maxRounds {
-		if o.run(propagate); !o.run(promote) {
+		o.run(propagate)
+		o.run(removeEmptyHandlers)
+		if o.run(unallocate); !o.run(promote) {
 			break
 		}
 	}
 }
 
 func (o *Optimizer) start(f *ir.Func, program Program) *Optimizer {
-	o.f, o.program, o.variables.Func = f, program, f
+	o.f, o.program, o.variables.Func, o.resumable = f, program, f, o.resumable[:0]
 	o.optimizing = o.Options.Optimize && !f.Symbol.Has(ir.NoOptimize)
 	o.running = "the front end"
 	o.verify()

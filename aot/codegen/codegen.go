@@ -1,0 +1,190 @@
+// Package codegen is the compiler's second phase: it optimises and compiles, on
+// every core, whatever some roots refer to once inlining is done. It may import
+// ir, ir/opt, aot/x86 and aot/link, and knows no front end. Start with Compile.
+package codegen
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync"
+
+	"github.com/redline/redline/aot/link"
+	"github.com/redline/redline/aot/x86"
+	"github.com/redline/redline/ir"
+	"github.com/redline/redline/ir/opt"
+)
+
+// A Program defines symbols. Its methods are called concurrently, each at most
+// once for a symbol. A symbol that neither defines is left to the linker.
+type Program interface {
+	// Body returns a function's IR, which the caller may change, or nil for assembly.
+	Body(*ir.Symbol) (*ir.Func, error)
+	// Object returns data or assembly, which must not change afterwards, or nil.
+	Object(*ir.Symbol) *link.Object
+}
+
+// Options choose how to compile.
+type Options struct {
+	Optimize bool
+	Verify   bool // check the IR after each pass
+	Listing  bool // fill each object's Instructions
+	// The functions (slot address, value) that follow stores flagged with these names.
+	FieldBarrier, IndirectBarrier *ir.Symbol
+	// Observe, if set, is shown each function as it goes to the back end. It is called concurrently.
+	Observe func(*ir.Func)
+}
+
+// Compile returns the objects that roots need. The same program gives the same
+// objects in the same order, on any number of cores.
+func Compile(program Program, roots []*ir.Symbol, options Options) ([]*link.Object, error) {
+	c := &compilation{program: program, options: options}
+	c.wake.L = &c.lock
+	c.enqueue(roots)
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			w := &worker{compilation: c, backEnd: x86.NewCompiler()}
+			w.backEnd.Listing = options.Listing
+			w.serve()
+		})
+	}
+	workers.Wait()
+	return c.collect(roots)
+}
+
+type compilation struct {
+	program Program
+	options Options
+	units   sync.Map // *ir.Symbol to *unit
+
+	lock    sync.Mutex
+	wake    sync.Cond
+	queue   []*unit
+	pending int // queued or being compiled
+
+	ranking ranking
+}
+
+func (c *compilation) enqueue(symbols []*ir.Symbol) {
+	for _, s := range symbols {
+		if u := c.unit(s); !u.queued.Load() && !u.queued.Swap(true) {
+			c.lock.Lock()
+			c.queue = append(c.queue, u)
+			c.pending++
+			c.lock.Unlock()
+			c.wake.Signal()
+		}
+	}
+}
+
+// A worker compiles one unit at a time.
+type worker struct {
+	*compilation
+	backEnd    *x86.Compiler
+	optimizers []*opt.Optimizer // idle ones; a caller's is busy while its callees are optimised
+	needs      []*ir.Symbol
+}
+
+func (w *worker) serve() {
+	w.lock.Lock()
+	defer w.lock.Unlock()
+	for w.pending > 0 {
+		if len(w.queue) == 0 {
+			w.wake.Wait()
+			continue
+		}
+		u := w.queue[len(w.queue)-1]
+		w.queue = w.queue[:len(w.queue)-1]
+		w.lock.Unlock()
+		if u.err = guard(u.symbol, func() { u.result = w.compile(u) }); u.err != nil {
+			w.backEnd = x86.NewCompiler()
+		} else if u.result != nil {
+			w.needs = appendNeeds(w.needs[:0], u.result)
+			w.enqueue(w.needs)
+		}
+		w.lock.Lock()
+		w.pending--
+	}
+	w.wake.Broadcast()
+}
+
+// A failure is an error that a panic carries out of the passes.
+type failure struct{ error }
+
+// guard turns a panic in work into an error.
+func guard(symbol *ir.Symbol, work func()) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case failure:
+			err = cause.error
+		case *opt.Crash:
+			err = cause
+			if inner, ok := cause.Cause.(failure); ok {
+				err = inner.error
+			}
+		default:
+			err = fmt.Errorf("compiler bug on %s: %v\n%s", symbol.Name, cause, debug.Stack())
+		}
+	}()
+	work()
+	return nil
+}
+
+func (w *worker) compile(u *unit) *link.Object {
+	f := w.finalBody(u)
+	if f == nil {
+		return w.object(u)
+	}
+	w.withOptimizer(func(o *opt.Optimizer) { o.Lower(f, &view{worker: w, rank: topRank}) })
+	if w.options.Observe != nil {
+		w.options.Observe(f)
+	}
+	return w.backEnd.Compile(f)
+}
+
+func (w *worker) withOptimizer(work func(*opt.Optimizer)) {
+	var o *opt.Optimizer
+	if n := len(w.optimizers); n > 0 {
+		o, w.optimizers = w.optimizers[n-1], w.optimizers[:n-1]
+	} else {
+		o = &opt.Optimizer{Options: opt.Options{
+			Optimize: w.options.Optimize, Verify: w.options.Verify,
+			FieldBarrier: w.options.FieldBarrier, IndirectBarrier: w.options.IndirectBarrier,
+		}}
+	}
+	work(o)
+	w.optimizers = append(w.optimizers, o)
+}
+
+func appendNeeds(needs []*ir.Symbol, object *link.Object) []*ir.Symbol {
+	for _, r := range object.Relocs {
+		needs = append(needs, r.Target)
+	}
+	return append(needs, object.Keeps...)
+}
+
+// collect lists the objects breadth first from the roots, an order that owes nothing to the workers'.
+func (c *compilation) collect(roots []*ir.Symbol) (objects []*link.Object, err error) {
+	var needs []*ir.Symbol
+	add := func(symbols []*ir.Symbol) {
+		for _, s := range symbols {
+			if u := c.unit(s); u.queued.Swap(false) {
+				if err = cmp.Or(err, u.err); u.result != nil {
+					objects = append(objects, u.result)
+				}
+			}
+		}
+	}
+	add(roots)
+	for i := 0; i < len(objects); i++ {
+		needs = appendNeeds(needs[:0], objects[i])
+		add(needs)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return objects, nil
+}
