@@ -3,6 +3,9 @@ package aot
 import (
 	"io/fs"
 	"time"
+
+	"github.com/redline/redline/aot/link"
+	"github.com/redline/redline/ir"
 )
 
 // Target is the machine that an image runs on.
@@ -23,7 +26,27 @@ type Options struct {
 	Properties map[string]string // runtimeconfig.json's configProperties
 	Kernel     fs.FS             // the module's korlib and ehtable folders
 	Target     Target
+	Platform   link.Platform // the target's boot code
 	Optimize   bool
+	// Verify checks the IR after each pass.
+	Verify  bool
+	Inspect Inspect
+}
+
+// Inspect asks for more than the image. A nil function matches nothing.
+type Inspect struct {
+	Listing bool // where each instruction starts, and its source
+	IR, Why func(*ir.Symbol) bool
+}
+
+// A Result is a compiled program.
+type Result struct {
+	Image *link.Image
+	Stats Stats
+	// Warnings name the places in the user's code that will throw because Redline lacks something.
+	Warnings []string
+	// IR and Why are the text for the symbols that Inspect matched.
+	IR, Why string
 }
 
 // Stats measure a build.

@@ -1,4 +1,9 @@
-package cil
+package symbols
+
+import (
+	"github.com/redline/redline/aot/types"
+	"github.com/redline/redline/ir"
+)
 
 // A Helper is a C# method that compiled code calls: the one in korlib/managed
 // with that name and [Helper]. Traces leave helpers out.
@@ -17,6 +22,15 @@ const (
 	// void MoveReferences(ref byte to, ref byte from, nuint size): whole words, with the write barrier.
 	MoveReferences Helper = "MoveReferences"
 
+	// void CopyBytes(ref byte to, ref byte from, nuint size)
+	CopyBytes Helper = "CopyBytes"
+	// void FillBytes(ref byte to, byte value, nuint size)
+	FillBytes Helper = "FillBytes"
+	// RuntimeType? TypeOfDescriptor(MT type): null for null.
+	TypeOfDescriptor Helper = "TypeOfDescriptor"
+	// string FindResource(string table, string key): keys and texts alternate in the table, each ending in NUL.
+	FindResource Helper = "FindResource"
+
 	// void Throw(object? thrown)
 	Throw Helper = "Throw"
 	// void Rethrow(object exception)
@@ -32,6 +46,8 @@ const (
 	ThrowDivideByZero      Helper = "ThrowDivideByZero"
 	ThrowArithmetic        Helper = "ThrowArithmetic"
 	ThrowArrayTypeMismatch Helper = "ThrowArrayTypeMismatch"
+	// void ThrowInvalidCast()
+	ThrowInvalidCast Helper = "ThrowInvalidCast"
 	// void ThrowNullDelegateTarget()
 	ThrowNullDelegateTarget Helper = "ThrowNullDelegateTarget"
 
@@ -83,6 +99,29 @@ const (
 	// double Remainder(double dividend, double divisor): C's fmod.
 	Remainder Helper = "Remainder"
 )
+
+var helperFlags = map[Helper]ir.SymbolFlags{
+	NewObject:            ir.Allocates | ir.InlineLate,
+	NewFinalizableObject: ir.Allocates | ir.Registers | ir.NoInline,
+	NewVector:            ir.Allocates | ir.HasLength | ir.InlineLate,
+	NewArray:             ir.Allocates | ir.NoInline,
+	EnsureInitialized:    ir.Idempotent | ir.InlineLate,
+	Throw:                ir.NoReturn | ir.NoInline,
+	Rethrow:              ir.NoReturn | ir.NoInline,
+}
+
+// Thrower returns the helper that raises the exception for a failure.
+func Thrower(failure types.Failure) Helper {
+	return [...]Helper{
+		types.TypeLoad:        ThrowTypeLoad,
+		types.MissingMethod:   ThrowMissingMethod,
+		types.MissingField:    ThrowMissingField,
+		types.InvalidProgram:  ThrowInvalidProgram,
+		types.Unsupported:     ThrowUnsupported,
+		types.DllNotFound:     ThrowDllNotFound,
+		types.MissingAssembly: ThrowTypeLoad,
+	}[failure]
+}
 
 // Functions below the red line that compiled code calls.
 const (

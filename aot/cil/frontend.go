@@ -1,0 +1,194 @@
+// Package cil is the front end for managed code: it turns a method's CIL, or
+// the origin of a function that the runtime supplies, into IR.
+//
+// Constants fold as the IR is built, and a branch that they rule out is never
+// read, so it reaches nothing. Code that cannot be compiled becomes a call to a
+// symbols.Trap, at the instruction where it fails.
+//
+// It may import aot/symbols, aot/types, aot/metadata, ir and korlib/abi. Start
+// with Import, then MarkBlocks, importer.go and handlers.go.
+package cil
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/redline/redline/aot/metadata"
+	"github.com/redline/redline/aot/symbols"
+	"github.com/redline/redline/aot/types"
+	"github.com/redline/redline/ir"
+	"github.com/redline/redline/ir/opt"
+)
+
+// A Frontend imports the functions of one program. It is safe for concurrent use.
+type Frontend struct {
+	*symbols.Table
+	entry      *types.Assembly
+	switches   map[string]string
+	intrinsics map[string]intrinsics
+
+	expansions sync.Map // *types.MethodDef to intrinsic
+	constants  sync.Map // *types.Method to constant
+	resources  sync.Map // *types.Assembly to its strings
+}
+
+// NewFrontend returns a front end for the program in entry. Switches are its configuration properties.
+func NewFrontend(table *symbols.Table, entry *types.Assembly, switches map[string]string) *Frontend {
+	return &Frontend{Table: table, entry: entry, switches: switches, intrinsics: intrinsicTable()}
+}
+
+// A Body is an imported function.
+type Body struct {
+	Func    *ir.Func
+	ILBytes int
+	// Allocatable are types whose objects it makes from a descriptor.
+	Allocatable []*types.Type
+	Requests    []Request
+}
+
+// Import builds and simplifies the body of a function other than a Dispatch.
+func (f *Frontend) Import(symbol *ir.Symbol) *Body { return f.importWithin(symbol, nil) }
+
+func (f *Frontend) importWithin(symbol *ir.Symbol, folding []*types.Method) *Body {
+	widened := map[stackPlace]kind{}
+	for {
+		e := f.newEmitter(symbol)
+		e.folding, e.widened = folding, widened
+		if err := types.Try(e.define); err != nil {
+			return f.Trap(symbol, err)
+		}
+		if !e.mustRepeat {
+			return e.finish()
+		}
+	}
+}
+
+// Trap returns a body for symbol that only throws.
+func (f *Frontend) Trap(symbol *ir.Symbol, err *types.LoadError) *Body {
+	e := f.newEmitter(symbol)
+	e.trap(err)
+	return e.finish()
+}
+
+func (f *Frontend) newEmitter(symbol *ir.Symbol) *emitter {
+	return &emitter{Builder: ir.NewBuilder(symbol), Frontend: f}
+}
+
+func (e *emitter) finish() *Body {
+	e.body.Func = e.Finish()
+	opt.Simplify(e.body.Func)
+	return &e.body
+}
+
+func (e *emitter) define() {
+	switch o := e.Func.Symbol.Origin.(type) {
+	case symbols.Method:
+		e.defineMethod(o.Method)
+	case symbols.Unsynchronized:
+		e.importMethod(o.Method)
+	case symbols.Filter:
+		e.importFilter(o.Method, o.Clause)
+	case symbols.Unboxing:
+		e.defineUnboxing(o.Method)
+	case symbols.OpenThunk:
+		e.defineOpenThunk(o.Method)
+	case symbols.Shuffle:
+		e.defineShuffle(o.Delegate)
+	case symbols.Multicast:
+		e.defineMulticast(o.Delegate)
+	case symbols.Trap:
+		e.helper(symbols.Thrower(o.Failure), e.literal(o.Message))
+	case symbols.Upcall:
+		e.defineUpcall()
+	default:
+		panic(fmt.Sprintf("cil: %s is not a function of managed code", e.Func.Symbol.Name))
+	}
+}
+
+func (e *emitter) defineMethod(m *types.Method) {
+	e.method = m
+	body := e.Body(m)
+	if expand := e.expansion(m); expand != nil {
+		if result, ok := expand(e, m, e.parameters(m.ParamTypes())); ok {
+			e.ret(m.Signature().Result, result)
+			return
+		}
+	}
+	switch {
+	case body.ImplFlags&metadata.ImplSynchronized != 0:
+		e.defineSynchronized(m)
+	case body.Body() != nil:
+		e.importMethod(m)
+	case m.Flags&metadata.MethodPInvoke != 0:
+		e.defineImport(m)
+	case m.IsAbstract():
+		invalid("it is abstract")
+	default:
+		types.Fail(types.Unsupported, "Redline does not support %v.", m)
+	}
+}
+
+// trap ends the current block with a throw that stands for err.
+func (e *emitter) trap(err *types.LoadError) {
+	problem := *err
+	if problem.Failure == types.InvalidProgram {
+		problem.Message = fmt.Sprintf("Invalid CIL at offset %#x of %s: %s.", e.Pos.Offset, e.Func.Symbol.Name, problem.Message)
+	}
+	e.Call(e.Of(symbols.Trap(problem)))
+}
+
+// defineImport forwards a P/Invoke to what korlib/managed supplies for it.
+func (e *emitter) defineImport(m *types.Method) {
+	native, _ := m.Owner.Assembly.File.ImplMap(m.Token)
+	if !m.Owner.Assembly.IsFramework {
+		types.Fail(types.DllNotFound, "Unable to load shared library '%s' for %v: a Redline image has no native libraries.", native.Module, m)
+	}
+	supplier := e.Bindings.Import(native.Name)
+	if supplier == nil {
+		types.Fail(types.Unsupported, "Redline does not support %s.", native.Name)
+	}
+	callee := e.Of(symbols.Method{Method: supplier})
+	mustAgree(e.Func.Symbol.Signature, callee)
+	e.Return(e.Call(callee, e.Params()...)...)
+}
+
+// mustAgree stops the build if korlib has bound a call to a function that takes something else.
+func mustAgree(call *ir.Signature, callee *ir.Symbol) {
+	if !slices.Equal(call.Params, callee.Signature.Params) || !slices.Equal(call.Results, callee.Signature.Results) {
+		panic(fmt.Sprintf("%s has the signature %v, but is bound to a method with %v", callee.Name, *callee.Signature, *call))
+	}
+}
+
+// defineUpcall builds (code, a, b) -> (result, thrown).
+func (e *emitter) defineUpcall() {
+	params, zero := e.Params(), e.Func.Const(ir.I64, 0)
+	e.Clause = &ir.Clause{Kind: ir.Catch}
+	pad := e.NewPad(e.Clause)
+	signature := &ir.Signature{Params: []ir.Type{ir.I64, ir.I64}, Results: []ir.Type{ir.I64}}
+	e.Return(e.CallIndirect(signature, params[0], params[1:]...)[0], zero)
+	e.Block, e.Clause = pad, nil
+	e.Return(zero, e.Caught(0))
+}
+
+func (e *emitter) defineSynchronized(m *types.Method) {
+	params := m.ParamTypes()
+	args := e.parameters(params)
+	e.settle(args)
+	monitor := e.typeObject(m.Type)
+	if !m.IsStatic() {
+		monitor = args[0]
+	}
+	e.helper(symbols.EnterSynchronized, monitor)
+	e.Clause = &ir.Clause{Kind: ir.Finally}
+	pad := e.NewPad(e.Clause)
+	result := e.callSymbol(e.Of(symbols.Unsynchronized{Method: m}), params, m.Signature().Result, args)
+	e.Clause = nil
+	e.helper(symbols.ExitSynchronized, monitor)
+	e.ret(m.Signature().Result, result)
+
+	e.Block = pad
+	dispatch := e.caughtWords()
+	e.helper(symbols.ExitSynchronized, monitor)
+	e.Call(e.kernel(symbols.Resume), dispatch...)
+}

@@ -1,0 +1,272 @@
+package cil
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/redline/redline/aot/metadata"
+	"github.com/redline/redline/aot/symbols"
+	"github.com/redline/redline/aot/types"
+	"github.com/redline/redline/ir"
+	"github.com/redline/redline/korlib/abi"
+)
+
+// An intrinsic emits what a call of m means. It may decline, having emitted
+// nothing, and the call is then an ordinary one. It also gives the method its
+// own body, for callers that reach it through a pointer.
+type intrinsic func(e *emitter, m *types.Method, args []operand) (result operand, ok bool)
+
+// intrinsics maps the names of methods, with every overload, to their expansions.
+type intrinsics map[string]intrinsic
+
+// intrinsicTable lists the intrinsics of CoreLib and korlib/managed, by type.
+func intrinsicTable() map[string]intrinsics {
+	table := map[string]intrinsics{}
+	for _, part := range []map[string]intrinsics{memoryIntrinsics(), numericIntrinsics(), typeIntrinsics(), runtimeIntrinsics()} {
+		for name, methods := range part {
+			if table[name] == nil {
+				table[name] = intrinsics{}
+			}
+			maps.Copy(table[name], methods)
+		}
+	}
+	return table
+}
+
+// expansion returns m's intrinsic, or nil.
+func (f *Frontend) expansion(m *types.Method) intrinsic {
+	if m.Type.IsArray() {
+		return arrayAccessor
+	}
+	found, ok := f.expansions.Load(m.MethodDef)
+	if !ok {
+		found, _ = f.expansions.LoadOrStore(m.MethodDef, f.findExpansion(m))
+	}
+	return found.(intrinsic)
+}
+
+func (f *Frontend) findExpansion(m *types.Method) intrinsic {
+	owner := m.Owner
+	switch assembly := owner.Assembly; {
+	case m.ImplFlags&metadata.ImplCodeTypeMask == metadata.ImplRuntime && m.Type.IsDelegate():
+		return delegateMethod
+	case f.KernelFunction(m.MethodDef) != "":
+		return kernelCall
+	case m.RVA == 0 && m.HasAttribute(types.CompilerServices, "UnsafeAccessorAttribute"):
+		return unsafeAccessor
+	case f.Body(m) != m:
+		return nil
+	case assembly.IsFramework && owner.FullName == "System.SR" && m.Name == "GetResourceString":
+		return resourceString
+	case assembly == f.Types.CoreLib && isHardwareClass(owner.FullName):
+		return hardwareIntrinsic
+	case assembly == f.Types.CoreLib || assembly == f.Runtime:
+		if found := f.intrinsics[owner.FullName][m.Name]; found != nil {
+			return found
+		}
+	}
+	return f.featureSwitch(m.MethodDef)
+}
+
+func isHardwareClass(name string) bool {
+	rest, ok := strings.CutPrefix(name, "System.Runtime.Intrinsics.")
+	return ok && strings.Contains(rest, ".")
+}
+
+func hardwareIntrinsic(e *emitter, m *types.Method, _ []operand) (operand, bool) {
+	if m.Name != "get_IsSupported" {
+		types.Fail(types.Unsupported, "Redline does not support %v.", m)
+	}
+	return e.boolean(false), true
+}
+
+func constantly(value bool) intrinsic {
+	return func(e *emitter, _ *types.Method, _ []operand) (operand, bool) { return e.boolean(value), true }
+}
+
+// featureSwitch folds the getter of a property that stands for a switch which the configuration sets.
+func (f *Frontend) featureSwitch(def *types.MethodDef) intrinsic {
+	name, isGetter := strings.CutPrefix(def.Name, "get_")
+	if !isGetter || !def.IsStatic() || def.OpenSignature().Result.Kind != metadata.ElementBoolean {
+		return nil
+	}
+	assembly := def.Owner.Assembly
+	for property := range assembly.File.Properties(def.Owner.Token).All() {
+		if assembly.File.Property(property).Name != name {
+			continue
+		}
+		if arguments, ok := assembly.Attribute(property, "System.Diagnostics.CodeAnalysis", "FeatureSwitchDefinitionAttribute"); ok {
+			key, _ := arguments.Fixed[0].(string)
+			if value := strings.ToLower(f.switches[key]); value == "true" || value == "false" {
+				return constantly(value == "true")
+			}
+		}
+	}
+	return nil
+}
+
+// kernelCall crosses the red line.
+func kernelCall(e *emitter, m *types.Method, args []operand) (operand, bool) {
+	callee, signature := e.kernel(e.KernelFunction(m.MethodDef)), m.Signature()
+	var values []*ir.Value
+	for i, arg := range args {
+		values = e.flatten(values, arg, signature.Params[i])
+	}
+	call := &ir.Signature{Results: flatTypes(nil, signature.Result)}
+	for _, value := range values {
+		call.Params = append(call.Params, value.Type)
+	}
+	mustAgree(call, callee)
+	results := e.Call(callee, values...)
+	return e.unflatten(&results, signature.Result), true
+}
+
+// flatten appends the scalars of v in the order that its fields are declared, as Go has them.
+func (e *emitter) flatten(values []*ir.Value, v operand, t *types.Type) []*ir.Value {
+	if !t.IsStruct() {
+		return e.disassemble(values, v, t)
+	}
+	for _, field := range t.InstanceFields() {
+		values = e.flatten(values, e.fieldOf(v, field), field.Type())
+	}
+	return values
+}
+
+func flatTypes(list []ir.Type, t *types.Type) []ir.Type {
+	if kind := t.ScalarKind(); kind != 0 {
+		return append(list, symbols.ScalarType(kind))
+	}
+	for _, field := range t.InstanceFields() {
+		list = flatTypes(list, field.Type())
+	}
+	return list
+}
+
+// unflatten takes a t from the front of values.
+func (e *emitter) unflatten(values *[]*ir.Value, t *types.Type) operand {
+	switch {
+	case t.IsVoid():
+		return operand{}
+	case !t.IsStruct():
+		value := (*values)[0]
+		*values = (*values)[1:]
+		return e.typed(value, t)
+	}
+	var fields []operand
+	for _, field := range t.InstanceFields() {
+		fields = append(fields, e.unflatten(values, field.Type()))
+	}
+	return e.makeStruct(t, fields...)
+}
+
+// runtimeIntrinsics are those that korlib/managed declares for itself.
+func runtimeIntrinsics() map[string]intrinsics {
+	request := func(e *emitter, m *types.Method, _ []operand) (operand, bool) {
+		e.body.Requests = append(e.body.Requests, Request(m.Name))
+		return operand{}, true
+	}
+	own := intrinsics{"CallMain": callMain, "FieldsEqual": fieldsEqual, "HashFields": hashFields}
+	for _, name := range []Request{KeepBoxes, KeepArrays, KeepConstructors, KeepInitializers, KeepInterfaces, KeepResources} {
+		own[string(name)] = request
+	}
+	return map[string]intrinsics{
+		"Redline.Runtime.Intrinsics": own,
+		"Redline.Runtime.Finalization": {"CallFinalizer": func(e *emitter, _ *types.Method, args []operand) (operand, bool) {
+			return e.callVirtual(e.Types.Object.FindMethod("Finalize", 0), args), true
+		}},
+		"Redline.Runtime.DelegateThunks": {symbols.MulticastInvoker: func(e *emitter, m *types.Method, args []operand) (operand, bool) {
+			return scalar(nativeKind, e.tableEntry(m, e.checked(args[0]))), true
+		}},
+		"System.GC": {"KeepAlive": func(e *emitter, _ *types.Method, args []operand) (operand, bool) {
+			e.Emit(ir.OpKeepAlive, ir.Void, e.pointer(args[0]))
+			return operand{}, true
+		}},
+		"System.Reflection.Assembly": {"GetExecutingAssembly": func(e *emitter, m *types.Method, _ []operand) (operand, bool) {
+			if e.method == nil || e.method == m {
+				return operand{}, false
+			}
+			getter := e.Types.Core("System.Type").FindMethod("get_Assembly", 0)
+			return e.callVirtual(getter, []operand{e.typeObject(e.method.Owner.Type)}), true
+		}},
+		"System.String": {
+			"get_Length": func(e *emitter, _ *types.Method, args []operand) (operand, bool) {
+				if literal, ok := originOf[symbols.Literal](args[0].value); ok {
+					return e.int32(len(literal.Text) / 2), true
+				}
+				return e.length(e.checked(args[0])), true
+			},
+			"get_Chars": func(e *emitter, m *types.Method, args []operand) (operand, bool) {
+				char := m.Signature().Result
+				return e.load(char, e.element(args[0], args[1], char), abi.StringDataOffset, 0), true
+			},
+		},
+	}
+}
+
+// A Request asks the compiler to keep more than the code shows a need for; see Compiler/Intrinsics.cs.
+type Request string
+
+// The requests.
+const (
+	KeepBoxes        Request = "KeepBoxes"
+	KeepArrays       Request = "KeepArrays"
+	KeepConstructors Request = "KeepConstructors"
+	KeepInitializers Request = "KeepInitializers"
+	KeepInterfaces   Request = "KeepInterfaces"
+	KeepResources    Request = "KeepResources"
+)
+
+func callMain(e *emitter, m *types.Method, args []operand) (operand, bool) {
+	main := e.entry.Method(e.entry.File.EntryPoint(), types.Context{})
+	e.initializeModule(e.entry)
+	status := e.call(main, args[:min(len(main.Signature().Params), 1)])
+	if status.kind == nothing {
+		return e.zero(m.Signature().Result), true
+	}
+	return e.makeStruct(m.Signature().Result, e.boolean(true), status), true
+}
+
+// eachField yields the type and offset of each field of the struct t, with pointers as integers.
+func (e *emitter) eachField(t *types.Type, visit func(field *types.Type, offset int)) {
+	if _, ok := t.Definition.Attribute(types.CompilerServices, "InlineArrayAttribute"); ok {
+		types.Fail(types.Unsupported, "Calling built-in Equals() or GetHashCode() on the inline array %s is not supported.", t)
+	}
+	fields := t.InstanceFields()
+	if layout := t.Storage(); len(fields) == 1 && layout.References == nil && layout.Size > fields[0].Type().Storage().Size {
+		element := fields[0].Type() // a fixed buffer declares only its first element
+		for offset := 0; offset+element.Storage().Size <= layout.Size; offset += element.Storage().Size {
+			visit(element, offset)
+		}
+		return
+	}
+	for _, field := range fields {
+		fieldType := field.Type()
+		if fieldType.ScalarKind() == metadata.ElementI {
+			fieldType = e.Types.Primitive(metadata.ElementI)
+		}
+		visit(fieldType, field.Offset())
+	}
+}
+
+func fieldsEqual(e *emitter, m *types.Method, args []operand) (operand, bool) {
+	equal, done := e.NewVariable(ir.I32), e.Func.NewBlock()
+	e.Set(equal, e.boolean(true).value)
+	e.eachField(m.Args[0], func(field *types.Type, offset int) {
+		same := e.call(e.Helper(symbols.FieldEquals, field), []operand{e.interior(args[0].value, offset), e.interior(args[1].value, offset)})
+		e.Set(equal, same.value)
+		next := e.Func.NewBlock()
+		e.Branch(same.value, next, done)
+		e.Block = next
+	})
+	e.Jump(done)
+	e.Block = done
+	return truth(e.Get(equal)), true
+}
+
+func hashFields(e *emitter, m *types.Method, args []operand) (operand, bool) {
+	hash := args[1]
+	e.eachField(m.Args[0], func(field *types.Type, offset int) {
+		hash = e.call(e.Helper(symbols.HashField, field), []operand{e.interior(args[0].value, offset), hash})
+	})
+	return hash, true
+}

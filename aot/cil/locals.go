@@ -1,0 +1,151 @@
+package cil
+
+import (
+	"github.com/redline/redline/aot/cil/opcode"
+	"github.com/redline/redline/aot/symbols"
+	"github.com/redline/redline/aot/types"
+	"github.com/redline/redline/ir"
+)
+
+// A local is an argument or local variable. It has an SSA variable for each of
+// its scalars, unless it must have an address.
+type local struct {
+	typ     *types.Type
+	first   ir.Variable
+	address *ir.Value
+}
+
+func (e *emitter) newLocal(t *types.Type, inMemory bool) local {
+	if inMemory || symbols.IsLarge(t) {
+		return local{typ: t, address: e.temporary(t)}
+	}
+	l := local{typ: t}
+	for i, s := range t.Storage().Scalars {
+		if variable := e.NewVariable(symbols.ScalarType(s.Kind)); i == 0 {
+			l.first = variable
+		}
+	}
+	return l
+}
+
+func (e *emitter) loadLocal(l *local) operand {
+	if l.address != nil {
+		return e.load(l.typ, l.address, 0, 0)
+	}
+	values := make([]*ir.Value, len(l.typ.Storage().Scalars))
+	for i := range values {
+		values[i] = e.Get(l.first + ir.Variable(i))
+	}
+	return e.assemble(l.typ, values)
+}
+
+func (e *emitter) storeLocal(l *local, v operand) {
+	if l.address != nil {
+		e.store(l.typ, l.address, 0, v, 0)
+		return
+	}
+	var buffer [8]*ir.Value
+	for i, value := range e.disassemble(buffer[:0], v, l.typ) {
+		e.Set(l.first+ir.Variable(i), value)
+	}
+}
+
+// variableIndex numbers the arguments and then the locals. It is negative for other instructions.
+func variableIndex(instruction opcode.Instruction, args int) int {
+	switch instruction.Op {
+	case opcode.Ldarg, opcode.Ldarga, opcode.Starg:
+		if instruction.Index() >= args {
+			invalid("there is no argument %d", instruction.Index())
+		}
+		return instruction.Index()
+	case opcode.Ldloc, opcode.Ldloca, opcode.Stloc:
+		return args + instruction.Index()
+	}
+	return -1
+}
+
+func (im *importer) local(instruction opcode.Instruction) *local {
+	return &im.locals[variableIndex(instruction, im.argCount)]
+}
+
+// usage is how a method's code treats one of its variables.
+type usage struct{ used, addressed, filtered bool }
+
+func (im *importer) scanUsage(count int) []usage {
+	usages := make([]usage, count)
+	for _, block := range im.blocks.List {
+		for _, instruction := range block.Instructions {
+			index := variableIndex(instruction, im.argCount)
+			if index >= count {
+				invalid("there is no local %d", instruction.Index())
+			}
+			if index >= 0 {
+				u := &usages[index]
+				u.used = true
+				u.addressed = u.addressed || instruction.Op == opcode.Ldarga || instruction.Op == opcode.Ldloca
+				u.filtered = u.filtered || block.Flags&InFilter != 0
+			}
+			if instruction.Op == opcode.Jmp {
+				for i := range im.argCount {
+					usages[i].used = true
+				}
+			}
+		}
+	}
+	return usages
+}
+
+// declareLocals gives each variable a home. Those that any filter touches lie
+// together in the method's frame, and a filter gets their address as environment.
+func (im *importer) declareLocals(environment *ir.Value) {
+	params, declared := im.code.ParamTypes(), im.assembly.File.Locals(im.cil.Locals)
+	im.argCount = len(params)
+	im.locals = make([]local, len(params)+len(declared))
+	shared := 0
+	for i, u := range im.scanUsage(len(im.locals)) {
+		if !u.used || im.filter != nil && !u.filtered {
+			continue
+		}
+		var t *types.Type
+		pinned := false
+		if i < len(params) {
+			t = params[i]
+		} else {
+			sig := &declared[i-len(params)]
+			t, pinned = im.context.Substitute(im.assembly.TypeOf(sig)), sig.Pinned
+		}
+		if !u.filtered {
+			im.locals[i] = im.newLocal(t, u.addressed || pinned)
+			if pinned {
+				im.locals[i].address.Aux.(*ir.Slot).Retained = true
+			}
+			continue
+		}
+		if environment == nil {
+			im.environment = im.Func.NewSlot(0, 8)
+			im.environment.Retained = true
+			environment = im.Func.SlotAddress(im.environment, 0)
+		}
+		im.locals[i] = local{typ: t, address: im.interior(environment, shared).value}
+		shared += (t.Storage().Size + 7) &^ 7
+	}
+	if im.environment != nil {
+		im.environment.Size = int32(shared)
+	}
+}
+
+func (im *importer) initializeLocals() {
+	for i, arg := range im.parameters(im.code.ParamTypes()) {
+		if l := &im.locals[i]; l.typ != nil {
+			im.storeLocal(l, arg)
+		}
+	}
+	for _, l := range im.locals[im.argCount:] {
+		if l.address == nil {
+			continue // variables start as zero
+		}
+		if layout := l.typ.Storage(); im.cil.InitLocals || layout.References != nil || layout.HasByRefs {
+			im.Zero(l.address, int64(layout.Size))
+		}
+	}
+}

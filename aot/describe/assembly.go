@@ -1,0 +1,46 @@
+package describe
+
+import (
+	"cmp"
+	"crypto/sha1"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/redline/redline/aot/cil"
+	"github.com/redline/redline/aot/link"
+	"github.com/redline/redline/aot/metadata"
+	"github.com/redline/redline/aot/types"
+	"github.com/redline/redline/ir"
+	"github.com/redline/redline/korlib/abi"
+)
+
+func (w *World) assembly(symbol *ir.Symbol, assembly *types.Assembly) *link.Object {
+	var layout abi.Assembly
+	o := link.NewData(symbol, link.ReadOnly, int(unsafe.Sizeof(layout)), wordSize)
+	o.PutString(unsafe.Offsetof(layout.FullName), displayName(assembly.File.Assembly()))
+	if assembly.IsFramework || !w.graph.Requested(cil.KeepResources) {
+		return o
+	}
+	rows := assembly.File.Rows(metadata.TableManifestResource)
+	var resource abi.Resource
+	at := o.PutSlice(unsafe.Offsetof(layout.Resources), rows.Len(), unsafe.Sizeof(resource))
+	for token := range rows.All() {
+		row := assembly.File.ManifestResource(token)
+		o.PutString(at+unsafe.Offsetof(resource.Name), row.Name)
+		o.PutString(at+unsafe.Offsetof(resource.Data), string(row.Data))
+		at += unsafe.Sizeof(resource)
+	}
+	return o
+}
+
+func displayName(name metadata.AssemblyName) string {
+	token := "null"
+	if len(name.PublicKey) > 0 { // ECMA-335 II.6.3
+		hash := sha1.Sum(name.PublicKey)
+		slices.Reverse(hash[:])
+		token = hex.EncodeToString(hash[:8])
+	}
+	return fmt.Sprintf("%s, Version=%v, Culture=%s, PublicKeyToken=%s", name.Name, name.Version, cmp.Or(name.Culture, "neutral"), token)
+}

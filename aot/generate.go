@@ -1,0 +1,113 @@
+package aot
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/redline/redline/aot/codegen"
+	"github.com/redline/redline/aot/link"
+	"github.com/redline/redline/aot/symbols"
+	"github.com/redline/redline/ir"
+)
+
+// A closedProgram defines every symbol for the second phase, whichever front end it came from.
+type closedProgram struct {
+	*program
+	platform link.Platform
+	named    sync.Map // the boot code's own symbols
+	objects  sync.Map
+}
+
+// generate is the second phase: it compiles and links what the boot code leads to.
+func (p *program) generate(options Options, result *Result) error {
+	closed := &closedProgram{program: p, platform: options.Platform}
+	roots := []*ir.Symbol{closed.lookup(options.Platform.Entry)}
+	for _, note := range options.Platform.Notes {
+		roots = append(roots, closed.lookup(note.Symbol))
+	}
+
+	var mutex sync.Mutex
+	var listings []string
+	settings := codegen.Options{
+		Optimize: options.Optimize, Verify: options.Verify, Listing: options.Inspect.Listing,
+		FieldBarrier: p.kernel.Lookup(symbols.FieldBarrier), IndirectBarrier: p.kernel.Lookup(symbols.IndirectBarrier),
+	}
+	if options.Inspect.IR != nil {
+		settings.Observe = func(f *ir.Func) {
+			if options.Inspect.IR(f.Symbol) {
+				mutex.Lock()
+				defer mutex.Unlock()
+				listings = append(listings, f.String())
+			}
+		}
+	}
+	objects, err := codegen.Compile(closed, roots, settings)
+	if err != nil {
+		return err
+	}
+	slices.Sort(listings)
+	result.IR = strings.Join(listings, "\n")
+
+	defined := make(map[*ir.Symbol]*link.Object, len(objects))
+	for _, object := range objects {
+		defined[object.Symbol] = object
+	}
+	result.Image, err = link.Link(link.Options{
+		Platform: options.Platform,
+		Lookup:   closed.lookup,
+		Resolve:  func(symbol *ir.Symbol) (*link.Object, error) { return defined[symbol], nil },
+	})
+	return err
+}
+
+// lookup returns the symbol that the boot code means by a name.
+func (p *closedProgram) lookup(name string) *ir.Symbol {
+	if symbol := p.kernel.Lookup(name); symbol != nil {
+		return symbol
+	}
+	symbol, _ := p.named.LoadOrStore(name, &ir.Symbol{Name: name})
+	return symbol.(*ir.Symbol)
+}
+
+// Body hands over the IR of a function.
+func (p *closedProgram) Body(symbol *ir.Symbol) (*ir.Func, error) {
+	switch {
+	case symbol.Signature == nil:
+		return nil, nil
+	case p.kernel.Defines(symbol):
+		return p.kernel.Body(symbol)
+	case !symbols.IsManaged(symbol):
+		return nil, nil
+	}
+	node := p.graph.Node(symbol)
+	if node == nil {
+		return nil, fmt.Errorf("internal error: the first phase did not reach %s", symbol.Name)
+	}
+	if dispatch, ok := symbol.Origin.(symbols.Dispatch); ok {
+		return p.frontend.Dispatch(symbol, p.graph.Slot(dispatch.Method).Targets), nil
+	}
+	body := node.Body.Func
+	node.Body = nil
+	return body, nil
+}
+
+// Object returns the definition of data, or of assembly.
+func (p *closedProgram) Object(symbol *ir.Symbol) *link.Object {
+	object, ok := p.objects.Load(symbol)
+	if !ok {
+		object, _ = p.objects.LoadOrStore(symbol, p.define(symbol))
+	}
+	return object.(*link.Object)
+}
+
+func (p *closedProgram) define(symbol *ir.Symbol) *link.Object {
+	switch {
+	case symbols.IsManaged(symbol):
+		return p.world.Object(symbol)
+	case p.kernel.Defines(symbol):
+		return p.kernel.Object(symbol)
+	}
+	return p.platform.Define(symbol.Name, p.lookup)
+}

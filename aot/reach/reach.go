@@ -1,0 +1,245 @@
+// Package reach finds everything that a program can use: the compiler's first
+// phase. It imports each function it reaches and follows the symbols that
+// survive folding. A virtual call reaches the override in each type that is
+// allocated somewhere, and no other.
+//
+// Functions are imported in parallel, a wave at a time, and what they refer to
+// is merged in order, so the result does not depend on the number of cores.
+//
+// It may import aot/cil, aot/symbols, aot/types, aot/metadata and ir. Start with Scan.
+package reach
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/redline/redline/aot/cil"
+	"github.com/redline/redline/aot/metadata"
+	"github.com/redline/redline/aot/symbols"
+	"github.com/redline/redline/aot/types"
+	"github.com/redline/redline/ir"
+)
+
+// A Graph is what a program reaches. Its lists are in order of discovery.
+type Graph struct {
+	Nodes []*Node
+	Types []*Type // those with a descriptor
+	Slots []*Slot
+
+	frontend  *cil.Frontend
+	nodes     map[*ir.Symbol]*Node
+	types     map[*types.Type]*Type
+	slots     map[*types.Method]*Slot
+	receivers map[*types.Type][]*Slot
+	subtypes  map[*types.Type][]*types.Type // the allocated ones, of each type that has slots
+	hierarchy types.Hierarchy
+	requests  map[cil.Request]*Node
+	deep      map[*types.MethodDef]int
+	wave      []*Node
+}
+
+// A Node is a symbol in the program, with the reason that it is there.
+type Node struct {
+	Symbol *ir.Symbol
+	Cause  *Node       // what first referred to it; nil for a root
+	Via    *types.Type // for an override: the allocated type that has it
+	Body   *cil.Body   // of a function, other than a Dispatch
+
+	refusal *types.LoadError
+	uses    []use
+}
+
+// A use is a function's reference to a symbol.
+type use struct {
+	symbol    *ir.Symbol
+	offset    int32
+	allocates bool
+}
+
+// Scan finds what roots reach.
+func Scan(ctx context.Context, frontend *cil.Frontend, roots []*ir.Symbol) (*Graph, error) {
+	g := &Graph{
+		frontend: frontend,
+		nodes:    map[*ir.Symbol]*Node{}, types: map[*types.Type]*Type{}, slots: map[*types.Method]*Slot{},
+		receivers: map[*types.Type][]*Slot{}, subtypes: map[*types.Type][]*types.Type{},
+		requests: map[cil.Request]*Node{}, deep: map[*types.MethodDef]int{},
+	}
+	for _, root := range roots {
+		g.mark(root, nil)
+	}
+	g.allocate(frontend.Types.Core("System.RuntimeType"), nil)
+	for {
+		for len(g.wave) > 0 {
+			wave := g.wave
+			g.wave = nil
+			if err := g.importAll(ctx, wave); err != nil {
+				return nil, err
+			}
+			for _, node := range wave {
+				g.follow(node)
+			}
+		}
+		if !g.grantRequests() {
+			return g, nil
+		}
+	}
+}
+
+// Node returns symbol's node, or nil if the program does not reach it.
+func (g *Graph) Node(symbol *ir.Symbol) *Node { return g.nodes[symbol] }
+
+func (g *Graph) importAll(ctx context.Context, wave []*Node) error {
+	var next atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(runtime.GOMAXPROCS(0), len(wave)) {
+		group.Go(func() error {
+			for i := next.Add(1) - 1; int(i) < len(wave); i = next.Add(1) - 1 {
+				if err := g.importNode(wave[i]); err != nil {
+					return err
+				}
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (g *Graph) importNode(node *Node) (err error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case *metadata.FormatError:
+			err = fmt.Errorf("%w (while reading %s)", r, node.Symbol.Name)
+		default:
+			err = fmt.Errorf("internal error while importing %s: %v\n%s", node.Symbol.Name, r, debug.Stack())
+		}
+	}()
+	if node.refusal != nil {
+		node.Body = g.frontend.Trap(node.Symbol, node.refusal)
+	} else {
+		node.Body = g.frontend.Import(node.Symbol)
+	}
+	node.uses = usesOf(node.Body.Func)
+	return nil
+}
+
+func usesOf(f *ir.Func) (uses []use) {
+	add := func(symbol *ir.Symbol, pos ir.Pos) {
+		if symbol != nil {
+			uses = append(uses, use{symbol: symbol, offset: pos.Offset})
+		}
+	}
+	addAll := func(values []*ir.Value, pos ir.Pos) {
+		for _, v := range values {
+			if v.Op == ir.OpAddress {
+				add(v.Symbol(), pos)
+			}
+		}
+	}
+	var lastClause *ir.Clause
+	for _, block := range f.Blocks {
+		for _, v := range block.Values {
+			addAll(v.Args, v.Pos)
+			switch {
+			case v.Op == ir.OpCheck:
+				add(v.Symbol(), v.Pos)
+			case v.Op == ir.OpCall && v.Callee() != nil && v.Callee().Has(ir.Allocates) && v.Args[1].Op == ir.OpAddress:
+				uses = append(uses, use{v.Args[1].Symbol(), v.Pos.Offset, true})
+			}
+		}
+		addAll(block.Controls, block.Pos)
+		if block.Kind == ir.Invoke && block.Clause != lastClause {
+			lastClause = block.Clause
+			for clause := block.Clause; clause != nil; clause = clause.Outer {
+				add(clause.Class, block.Pos)
+				add(clause.Filter, block.Pos)
+			}
+		}
+	}
+	return uses
+}
+
+func (g *Graph) follow(node *Node) {
+	for _, u := range node.uses {
+		g.mark(u.symbol, node)
+		if u.allocates {
+			g.allocate(u.symbol.Origin.(symbols.Descriptor).Type, node)
+		}
+	}
+	for _, t := range node.Body.Allocatable {
+		g.allocate(t, node)
+	}
+	for _, request := range node.Body.Requests {
+		if g.requests[request] == nil {
+			g.requests[request] = node
+		}
+	}
+	if ownCode(node) == nil {
+		node.uses = nil // only warnings need them now
+	}
+}
+
+// mark adds a symbol of managed code, and what its definition needs.
+func (g *Graph) mark(symbol *ir.Symbol, cause *Node) *Node {
+	if node := g.nodes[symbol]; node != nil || !symbols.IsManaged(symbol) {
+		return node
+	}
+	node := &Node{Symbol: symbol, Cause: cause}
+	g.nodes[symbol], g.Nodes = node, append(g.Nodes, node)
+	system := g.frontend.Types
+	switch origin := symbol.Origin.(type) {
+	case symbols.Dispatch:
+		g.slot(origin.Method, node)
+	case symbols.TableOffset:
+		g.slot(origin.Method, node).ReadByCode = true
+	case symbols.Descriptor:
+		g.describe(origin.Type, node)
+	case symbols.TypeObject:
+		g.describe(origin.Type, node).Named = true
+	case symbols.Singleton:
+		g.allocate(origin.Type, node)
+	case symbols.Literal:
+		g.allocate(system.String, node)
+	case symbols.Handle:
+		g.allocate(system.Object, node)
+	case symbols.ClassInit:
+		g.describe(origin.Type, node)
+		g.mark(g.frontend.Of(symbols.Method{Method: origin.Initializer()}), node)
+	case symbols.Method:
+		node.refusal = g.limitExpansion(origin.Method)
+		g.wave = append(g.wave, node)
+	default:
+		if symbol.Signature != nil {
+			g.wave = append(g.wave, node)
+		}
+	}
+	return node
+}
+
+// Expansion that branches would make billions of methods before it reached
+// types.MaxDepth, so a method may have only so many deep instantiations.
+const (
+	deepNesting           = 6
+	maxDeepInstantiations = 2000
+)
+
+func (g *Graph) limitExpansion(m *types.Method) *types.LoadError {
+	depth := m.Depth()
+	if depth > deepNesting {
+		g.deep[m.MethodDef]++
+	}
+	if depth <= deepNesting || depth <= types.MaxDepth && g.deep[m.MethodDef] <= maxDeepInstantiations {
+		return nil
+	}
+	return &types.LoadError{Failure: types.TypeLoad, Message: fmt.Sprintf(
+		"%s.%s is instantiated over ever larger types. Redline compiles type arguments nested up to %d deep, and up to %d instantiations of a method beyond %d deep.",
+		m.Owner.FullName, m.Name, types.MaxDepth, maxDeepInstantiations, deepNesting)}
+}
