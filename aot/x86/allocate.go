@@ -34,7 +34,7 @@ type allocator struct {
 const worthSaving = 0.45
 
 func (a *allocator) allocate() {
-	a.file.occupied, a.contested = 0, 0
+	a.file, a.contested = registerFile{}, 0
 	if a.frame.hasPads {
 		a.frame.saved = calleeSaved
 	}
