@@ -1,0 +1,99 @@
+// Package redline compiles a .NET 10 program into a bootable x86-64 image, and
+// runs it. It joins the SDK, the compiler, the boot code and QEMU.
+//
+// It may import every other package. Start at Build and Run.
+package redline
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"fmt"
+	"io/fs"
+
+	"github.com/redline/redline/aot"
+	"github.com/redline/redline/aot/link"
+	"github.com/redline/redline/aot/sdk"
+	"github.com/redline/redline/boot"
+)
+
+// runtimeSources are compiled into every image, so redline needs no checkout or Go toolchain.
+//
+//go:embed korlib ehtable
+var runtimeSources embed.FS
+
+// BuildOptions say what to build.
+type BuildOptions struct {
+	// Inputs are C# files, or one assembly, project file or project folder.
+	Inputs []string
+	// Target is aot.PC if empty.
+	Target aot.Target
+	// Unoptimized compiles C# in Debug, and leaves out the optional passes.
+	Unoptimized bool
+	// Verify checks the IR after every pass, to find a compiler bug.
+	Verify bool
+	// Inspect asks the compiler to keep more than the image.
+	Inspect aot.Inspect
+}
+
+// An Image is a compiled program.
+type Image struct {
+	*aot.Result
+	// Assembly is the path of the assembly with Main.
+	Assembly string
+
+	inputs []string
+}
+
+// Build compiles a program. An error from the C# compiler is an *sdk.CompileError.
+func Build(ctx context.Context, options BuildOptions) (*Image, error) {
+	target := cmp.Or(options.Target, aot.PC)
+	var platform link.Platform
+	switch target {
+	case aot.PC:
+		platform = boot.PC()
+	case aot.Linux:
+		platform = boot.Linux()
+	default:
+		return nil, fmt.Errorf("there is no target %q: choose %s or %s", target, aot.PC, aot.Linux)
+	}
+
+	dotnet, err := sdk.Find()
+	if err != nil {
+		return nil, err
+	}
+	configuration := sdk.Release
+	if options.Unoptimized {
+		configuration = sdk.Debug
+	}
+	program, err := dotnet.Load(ctx, options.Inputs, configuration)
+	if err != nil {
+		return nil, err
+	}
+	managed, err := fs.Sub(runtimeSources, "korlib/managed")
+	if err != nil {
+		return nil, err
+	}
+	runtime, err := dotnet.Runtime(ctx, managed)
+	if err != nil {
+		return nil, fmt.Errorf("cannot compile the runtime against %s:\n%v", dotnet.Framework, err)
+	}
+
+	result, err := aot.Compile(ctx, aot.Options{
+		Entry:      program.Main,
+		Runtime:    runtime,
+		Framework:  dotnet.Framework,
+		Assemblies: program.Assemblies,
+		Properties: program.Properties,
+		Kernel:     runtimeSources,
+		Target:     target,
+		Platform:   platform,
+		Optimize:   !options.Unoptimized,
+		Verify:     options.Verify,
+		Inspect:    options.Inspect,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Image{result, program.Main, append([]string{program.Main}, options.Inputs...)}, nil
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/redline/redline"
+	"github.com/redline/redline/aot"
+)
+
+const inputHelp = "INPUT is one or more .cs files, a project file or folder, or an assembly (.dll)."
+
+// buildFlags are those of every command that compiles.
+type buildFlags struct {
+	target  string
+	level   int
+	stats   bool
+	inspect aot.Inspect
+}
+
+func (f *buildFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.target, "target", string(aot.PC), "`pc` for a bootable image, or linux for a static executable")
+	flags.IntVarP(&f.level, "optimize", "O", 1, "-O0 compiles C# in Debug and leaves out the optional passes")
+	flags.BoolVar(&f.stats, "stats", false, "print the build's figures on stderr")
+}
+
+func (f *buildFlags) build(ctx context.Context, inputs []string) (*redline.Image, error) {
+	if f.level != 0 && f.level != 1 {
+		return nil, fmt.Errorf("there is no -O%d: builds are fully optimised unless you give -O0", f.level)
+	}
+	image, err := redline.Build(ctx, redline.BuildOptions{
+		Inputs: inputs, Target: aot.Target(f.target), Unoptimized: f.level == 0, Inspect: f.inspect,
+		Verify: os.Getenv("REDLINE_VERIFY") == "1",
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range image.Warnings {
+		fmt.Fprintln(os.Stderr, "redline: warning:", warning)
+	}
+	if f.stats {
+		s := image.Stats
+		fmt.Fprintf(os.Stderr, "methods %d\nreached_methods %d\nil_bytes %d\ncode_bytes %d\nimage_bytes %d\nscan_ms %d\ngenerate_ms %d\n",
+			s.Methods, s.Reached, s.ILBytes, s.CodeBytes, len(image.Image.ELF), s.Scan.Milliseconds(), s.Generate.Milliseconds())
+	}
+	return image, nil
+}
+
+func buildCommand() *cobra.Command {
+	var flags buildFlags
+	var output string
+	cmd := &cobra.Command{
+		Use:     "build INPUT",
+		Short:   "Compile a program into an image",
+		Long:    "Compile a program into an image.\n\n" + inputHelp,
+		Example: "  redline build app.cs -o app.elf\n  qemu-system-x86_64 -cpu max -nographic -kernel app.elf",
+		RunE: func(cmd *cobra.Command, inputs []string) error {
+			image, err := flags.build(cmd.Context(), inputs)
+			if err != nil {
+				return err
+			}
+			name := strings.TrimSuffix(filepath.Base(image.Assembly), filepath.Ext(image.Assembly))
+			return image.WriteFile(cmp.Or(output, name+".elf"))
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write the image to `FILE` (default: the assembly's name with .elf)")
+	return cmd
+}

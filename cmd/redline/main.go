@@ -1,0 +1,79 @@
+// Redline compiles a .NET 10 program into a bootable x86-64 image, and runs it.
+//
+// This package holds only flags and messages, and may import every other.
+// Start at main; each command has a file.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/redline/redline/aot/sdk"
+	"github.com/redline/redline/korlib/abi"
+	"github.com/redline/redline/qemu"
+)
+
+// An exitCode is the program's own, which needs no message.
+type exitCode int
+
+func (code exitCode) Error() string { return fmt.Sprintf("exit code %d", int(code)) }
+
+func main() {
+	ctx := interruptible()
+	root := &cobra.Command{
+		Use:           "redline",
+		Short:         "Redline compiles a .NET 10 program into a bootable x86-64 image",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.AddCommand(buildCommand(), runCommand(), inspectCommand())
+	err := root.ExecuteContext(ctx)
+	if code, interrupted := context.Cause(ctx).(exitCode); interrupted {
+		err = code
+	}
+	os.Exit(report(err))
+}
+
+// interruptible returns a context that a signal ends, with the exit code that a
+// shell would give as its cause, so that QEMU and temporary files are cleaned up.
+func interruptible() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(signals, s)
+		}
+	}
+	go func() {
+		cancel(exitCode(128 + (<-signals).(syscall.Signal)))
+		signal.Stop(signals) // a second signal ends redline at once
+	}()
+	return ctx
+}
+
+// report prints err and returns the exit code for it.
+func report(err error) int {
+	switch err := err.(type) {
+	case nil:
+		return 0
+	case exitCode:
+		return int(err)
+	case *sdk.CompileError:
+		fmt.Fprintln(os.Stderr, err)
+	default:
+		fmt.Fprintln(os.Stderr, "redline:", err)
+	}
+	if errors.Is(err, qemu.ErrTimeout) {
+		return abi.ExitTimeout
+	}
+	return abi.ExitFailure
+}
