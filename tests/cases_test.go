@@ -1,0 +1,109 @@
+package tests
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/redline/redline"
+	"github.com/redline/redline/aot"
+	"github.com/redline/redline/aot/sdk/sdktest"
+	"github.com/redline/redline/qemu"
+)
+
+var record = flag.Bool("record", false, "make each case's NAME.out with dotnet, and run nothing else")
+
+// A machine is how the cases of a group are run. Zero values are the defaults.
+type machine struct {
+	memory uint64
+	stress int // allocations between collections in a second run, under the collector's stress mode
+}
+
+var groupMachines = map[string]machine{
+	"eh": {stress: 3},
+	"gc": {stress: 3, memory: 64 << 20}, // small, for the cases that fill the heap
+}
+
+// TestCases runs each cases/GROUP/NAME.cs or NAME.il on both targets, with and
+// without -O0. NAME.out holds its stdout under dotnet, then a line "exit N".
+// To run one variant of one case:
+//
+//	go test ./tests -run 'Cases/eh/catch_order/linux$'
+func TestCases(t *testing.T) {
+	t.Parallel()
+	sources, err := filepath.Glob("cases/*/*.[ci][sl]")
+	if err != nil || len(sources) == 0 {
+		t.Fatalf("found no cases (error %v)", err)
+	}
+	for _, source := range sources {
+		base := strings.TrimSuffix(source, filepath.Ext(source))
+		t.Run(strings.TrimPrefix(base, "cases/"), func(t *testing.T) {
+			t.Parallel()
+			assembly := sdktest.Load(t, source).Main
+			m := groupMachines[filepath.Base(filepath.Dir(source))]
+			if *record {
+				recordOutput(t, assembly, base+".out", m)
+				return
+			}
+			want, err := os.ReadFile(base + ".out")
+			if err != nil {
+				t.Fatalf("%v; make it with -record", err)
+			}
+			for _, target := range []aot.Target{aot.Linux, aot.PC} {
+				options := redline.BuildOptions{Inputs: []string{assembly}, Target: target}
+				t.Run(string(target), func(t *testing.T) { checkCase(t, options, string(want), m) })
+				options.Unoptimized = true
+				t.Run(string(target)+"-O0", func(t *testing.T) { checkCase(t, options, string(want), machine{memory: m.memory}) })
+			}
+		})
+	}
+}
+
+func checkCase(t *testing.T, options redline.BuildOptions, want string, m machine) {
+	if options.Target == aot.PC {
+		sdktest.Tool(t, qemu.Emulator)
+	}
+	image, err := redline.Build(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	check := func(t *testing.T, stress int) {
+		var stdout, stderr bytes.Buffer
+		code, err := redline.Run(t.Context(), image, redline.RunOptions{
+			Stdout: &stdout, Stderr: &stderr, Memory: m.memory, Stress: stress, Timeout: 5 * time.Minute,
+		})
+		if diff := cmp.Diff(want, transcript(stdout.Bytes(), code)); diff != "" || err != nil {
+			t.Fatalf("(-dotnet +redline):\n%s\nerror: %v\nstderr:\n%s", diff, err, &stderr)
+		}
+	}
+	check(t, 0)
+	if m.stress > 0 {
+		t.Run("stress", func(t *testing.T) { check(t, m.stress) })
+	}
+}
+
+func transcript(stdout []byte, code int) string { return fmt.Sprintf("%sexit %d\n", stdout, code) }
+
+func recordOutput(t *testing.T, assembly, path string, m machine) {
+	cmd := sdktest.Find(t).Command(t.Context(), "exec", "--runtimeconfig", "testdata/cases.runtimeconfig.json", assembly)
+	cmd.Env = append(cmd.Env, fmt.Sprintf("DOTNET_GCHeapHardLimit=%x", m.memory))
+	stdout, err := cmd.Output()
+	if cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	code := cmd.ProcessState.ExitCode()
+	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		code = 128 + int(status.Signal())
+	}
+	if err := os.WriteFile(path, []byte(transcript(stdout, code)), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
