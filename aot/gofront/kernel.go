@@ -123,11 +123,11 @@ func (k *Kernel) Defines(symbol *ir.Symbol) bool {
 	return false
 }
 
-// Body lowers a function. Each call returns a new Func.
+// Body lowers a function, to a new Func each time. It is nil for a symbol that is not a function in Go.
 func (k *Kernel) Body(symbol *ir.Symbol) (*ir.Func, error) {
 	f, ok := symbol.Origin.(*function)
 	if !ok {
-		return nil, fmt.Errorf("%s is not a function in kernel Go", symbol.Name)
+		return nil, nil
 	}
 	return k.lower(f)
 }

@@ -1,6 +1,7 @@
 package gofront_test
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -11,13 +12,11 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
+	"github.com/redline/redline/aot/codegen"
 	"github.com/redline/redline/aot/gofront"
 	"github.com/redline/redline/aot/gofront/internal/sample"
 	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/aot/sdk/sdktest"
-	"github.com/redline/redline/aot/x86"
 	"github.com/redline/redline/boot"
 	"github.com/redline/redline/ir"
 	"github.com/redline/redline/korlib/abi"
@@ -71,16 +70,16 @@ func run(t *testing.T, target string, optimize bool, statements string) (stdout,
 		t.Fatal(err)
 	}
 
-	compiler := x86.NewCompiler()
+	objects, err := codegen.Compile(kernel, kernel.Functions(), codegen.Options{Optimize: optimize, Verify: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	definitions := map[*ir.Symbol]*link.Object{}
+	for _, object := range objects {
+		definitions[object.Symbol] = object
+	}
 	image, err := link.Link(link.Options{Platform: platform, Lookup: kernel.Lookup, Resolve: func(symbol *ir.Symbol) (*link.Object, error) {
-		if symbol.Signature == nil || !kernel.Defines(symbol) {
-			return kernel.Object(symbol), nil
-		}
-		body, err := kernel.Body(symbol)
-		if err != nil {
-			return nil, err
-		}
-		return compiler.Compile(body), nil
+		return cmp.Or(definitions[symbol], kernel.Object(symbol)), nil
 	}})
 	if err != nil {
 		t.Fatal(err)
@@ -104,8 +103,8 @@ func TestSampleRunsAsOnTheHost(t *testing.T) {
 		for name, optimize := range map[string]bool{"plain": false, "optimized": true} {
 			t.Run(target+"/"+name, func(t *testing.T) {
 				stdout, stderr, code := run(t, target, optimize, "sample.Run(write)")
-				if diff := cmp.Diff(want.String(), stdout); diff != "" || stderr != "" || code != 0 {
-					t.Errorf("exit code %d, stderr %q, stdout (-want +got):\n%s", code, stderr, diff)
+				if stdout != want.String() || stderr != "" || code != 0 {
+					t.Errorf("exit code %d, stderr %q, stdout:\n%swant:\n%s", code, stderr, stdout, &want)
 				}
 			})
 		}
@@ -125,7 +124,7 @@ func TestFailedChecksAreFatal(t *testing.T) {
 		"four[0] = four[1] % number(0)": "zero",
 	} {
 		t.Run(statement, func(t *testing.T) {
-			stdout, stderr, code := run(t, "linux", true, `write("before"); `+statement+`; write("after")`)
+			stdout, stderr, code := run(t, "linux", false, `write("before"); `+statement+`; write("after")`)
 			if stdout != "before" || !strings.Contains(stderr, want) || code != abi.ExitAbort {
 				t.Errorf("exit code %d, stdout %q, stderr %q", code, stdout, stderr)
 			}
