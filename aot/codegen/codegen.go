@@ -163,6 +163,15 @@ func appendNeeds(needs []*ir.Symbol, object *link.Object) []*ir.Symbol {
 	for _, r := range object.Relocs {
 		needs = append(needs, r.Target)
 	}
+	if object.Method != nil {
+		for _, clause := range object.Method.Clauses {
+			for _, named := range []any{clause.ClassSymbol, clause.FilterSymbol} {
+				if symbol, ok := named.(*ir.Symbol); ok {
+					needs = append(needs, symbol)
+				}
+			}
+		}
+	}
 	return append(needs, object.Keeps...)
 }
 
