@@ -84,7 +84,7 @@ func (s *selector) predicate(v *ir.Value) asm.Condition {
 	}
 	var result variable
 	if partner := s.values[v.ID].partner; partner != nil {
-		result = s.result(partner)
+		result = s.variable(partner)
 	} else {
 		result = s.newVariable(x.Type)
 	}
