@@ -1,11 +1,9 @@
 using System;
-using System.Diagnostics;
 using System.Runtime.CompilerServices;
 
 namespace Redline.Runtime;
 
 /// <summary>The managed side of the kernel's package classinit.</summary>
-[StackTraceHidden]
 internal static unsafe class ClassInitialization
 {
     /// <summary>The kernel's abi.ClassInitDone.</summary>

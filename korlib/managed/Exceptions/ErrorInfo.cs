@@ -1,5 +1,4 @@
 using System;
-using System.Diagnostics;
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
@@ -24,7 +23,6 @@ internal enum ErrorKind : uint
 }
 
 /// <summary>The kernel's abi.ErrorInfo, and the one place where a failure below the red line becomes an exception.</summary>
-[StackTraceHidden]
 internal readonly struct ErrorInfo
 {
 #pragma warning disable CS0649 // The kernel fills these in.

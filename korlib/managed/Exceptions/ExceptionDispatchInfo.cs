@@ -1,12 +1,10 @@
 using System;
-using System.Diagnostics;
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.ExceptionServices;
 
 namespace Redline.Runtime;
 
 [Replaces("System.Runtime.ExceptionServices.ExceptionDispatchInfo")]
-[StackTraceHidden]
 internal static class ExceptionDispatchInfoReplacements
 {
     /// <summary>The captured trace goes straight to the unwinder, so threads that throw one exception at once each extend their own.</summary>

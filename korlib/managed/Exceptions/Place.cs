@@ -19,7 +19,6 @@ internal sealed unsafe class Place
         Unwinder.Description description;
         Unwinder.Describe(id, &description);
         (_id, _description) = (id, description);
-        IsRuntime = description.Type.Bytes.StartsWith("Redline.Runtime."u8);
     }
 
     public string Assembly => _description.Assembly.ToString();
@@ -36,9 +35,6 @@ internal sealed unsafe class Place
     public bool IsHidden => _description.Hidden;
 
     public bool IsAsync => _description.Async;
-
-    /// <summary>Whether this is Redline's own code, where .NET has native code and so no frame.</summary>
-    public bool IsRuntime { get; }
 
     /// <summary>The place that this one was inlined into.</summary>
     public Place? Caller => Get(_description.Caller);

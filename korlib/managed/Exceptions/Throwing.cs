@@ -1,12 +1,10 @@
 using System;
-using System.Diagnostics;
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 
 namespace Redline.Runtime;
 
 /// <summary>What compiled code calls for <c>throw</c>, for <c>rethrow</c>, and when one of its checks fails.</summary>
-[StackTraceHidden]
 internal static unsafe class Throwing
 {
     /// <summary>Readies the unwinder. It comes before anything that may throw.</summary>

@@ -53,7 +53,6 @@ internal sealed unsafe class Trace
 
         var trace = new Trace();
         trace.Add(addresses);
-        trace.Keep(0, trace.Count);
         return trace;
     }
 
@@ -73,8 +72,11 @@ internal sealed unsafe class Trace
         }
 
         // The frame that rethrows is there already, with the line where the exception first reached it.
-        int repeated = start > 0 && Count > start && segments[0].Join == TraceJoin.Rethrown ? 1 : 0;
-        Keep(start, Count - start - repeated);
+        if (start > 0 && Count > start && segments[0].Join == TraceJoin.Rethrown)
+        {
+            Count--;
+            Array.Copy(_frames, start + 1, _frames, start, Count - start);
+        }
     }
 
     private void Add(ReadOnlySpan<uint> addresses)
@@ -96,20 +98,6 @@ internal sealed unsafe class Trace
         }
 
         _frames[Count++] = frame;
-    }
-
-    /// <summary>Of the frames from start on, keeps those among the last count that are not the runtime's own.</summary>
-    private void Keep(int start, int count)
-    {
-        int end = Count;
-        Count = start;
-        for (int i = end - count; i < end; i++)
-        {
-            if (!_frames[i].Place.IsRuntime)
-            {
-                _frames[Count++] = _frames[i];
-            }
-        }
     }
 
     /// <summary>Joins the lines, with no newline after the last. As in .NET, the last frame is shown even if it is hidden.</summary>

@@ -1,5 +1,4 @@
 using System;
-using System.Diagnostics;
 using System.Diagnostics.CodeAnalysis;
 using System.Runtime.CompilerServices;
 using System.Text.Unicode;
@@ -7,7 +6,6 @@ using System.Text.Unicode;
 namespace Redline.Runtime;
 
 /// <summary>The ways in which managed code ends a program abnormally.</summary>
-[StackTraceHidden]
 internal static unsafe class UnhandledExceptions
 {
     /// <summary>The kernel's abi.ExitAbort.</summary>
