@@ -79,7 +79,7 @@ func (g *Graph) keepConstructor(t *Type, cause *Node) {
 }
 
 func (g *Graph) keepConstructorOf(t *Type, cause *Node) {
-	if constructor := t.DefaultConstructor(); constructor != nil {
+	if constructor := t.FindMethod(".ctor", 0); constructor != nil && !t.IsAbstract() {
 		t.Constructor = g.frontend.Of(symbols.Method{Method: constructor})
 		g.mark(t.Constructor, cause)
 	}

@@ -11,6 +11,9 @@ namespace Redline.Runtime;
 internal sealed unsafe partial class ImageType : TypeInfo
 {
     private const int MaximumRank = 32;
+#pragma warning disable SYSLIB0050 // Arrays still have the flag.
+    private const TypeAttributes ArrayAttributes = TypeAttributes.Public | TypeAttributes.Sealed | TypeAttributes.Serializable;
+#pragma warning restore SYSLIB0050
 
     private static TypeTable<string> s_names;
     private static TypeTable<string> s_displayNames;
@@ -65,7 +68,10 @@ internal sealed unsafe partial class ImageType : TypeInfo
 
     // Kinds.
 
-    public override TypeAttributes GetAttributeFlagsImpl() => Descriptors.Attributes(Descriptors.Definition(Descriptor));
+    public override TypeAttributes GetAttributeFlagsImpl() =>
+        IsArrayImpl() ? ArrayAttributes
+        : Descriptors.IsOutsideObjectModel(Descriptor) ? TypeAttributes.Public
+        : Descriptors.Attributes(Descriptors.Definition(Descriptor));
 
     public override MemberTypes MemberType => IsPublic || IsNotPublic ? MemberTypes.TypeInfo : MemberTypes.NestedType;
 
