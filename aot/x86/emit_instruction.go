@@ -9,6 +9,8 @@ func (e *emitter) emitInstruction(in *instruction) {
 	switch in.kind {
 	case plain, nullCheck:
 		e.emitPlain(in)
+	case duplicate:
+		e.copyFirst(in)
 	case round:
 		e.emitPlain(in)
 		e.assembler.Bytes(byte(in.displacement))

@@ -166,6 +166,7 @@ type kind uint8
 const (
 	plain       kind = iota // op, with operands as its shape says
 	nothing                 // only defines or uses variables
+	duplicate               // copies first to result
 	nullCheck               // plain, until foldNullChecks finds it an access
 	check                   // calls symbol if condition holds
 	floatSelect             // moves source to result if condition holds

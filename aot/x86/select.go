@@ -15,6 +15,7 @@ type selector struct {
 	values    []valueState // by ir.Value.ID
 	work      []*ir.Value
 	mailboxes mailboxes
+	arrivals  []binding
 
 	current  *block
 	position ir.Pos

@@ -10,6 +10,7 @@ func (s *selector) selectStart(b *block) {
 	switch {
 	case b == &s.blocks[0]:
 		s.receiveParameters(b.source)
+		s.defineArrivals()
 	case b.isPad():
 		s.frame.hasPads = true
 		for _, v := range b.source.Values {
@@ -17,6 +18,7 @@ func (s *selector) selectStart(b *block) {
 				s.receive(v, asm.IntegerParameters[v.Int])
 			}
 		}
+		s.defineArrivals()
 		s.readMailboxes(b.source)
 	}
 }
@@ -51,13 +53,33 @@ func parameterPlace(assigner *asm.Assigner, t ir.Type) variable {
 	return variable(r)
 }
 
-// receive defines v as what is in r, if anything uses it.
+// receive notes that v arrives in r, if anything uses it.
 func (s *selector) receive(v *ir.Value, r asm.Register) {
 	if result := s.values[v.ID].variable; result != none {
-		in := s.add(nothing)
-		in.result, in.resultRegister = result, r
-		in.flags |= constrained
+		s.arrivals = append(s.arrivals, binding{result, variable(r)})
 	}
+}
+
+// defineArrivals claims all their registers before anything else can. A second
+// value from the same register is a copy of the first.
+func (s *selector) defineArrivals() {
+	var claimed [firstVirtual]variable
+	for _, arrival := range s.arrivals {
+		if claimed[arrival.place] == none {
+			claimed[arrival.place] = arrival.value
+			in := s.add(nothing)
+			in.result, in.resultRegister = arrival.value, asm.Register(arrival.place)
+			in.flags |= constrained
+		}
+	}
+	for _, arrival := range s.arrivals {
+		if original := claimed[arrival.place]; original != arrival.value {
+			in := s.add(duplicate)
+			in.result, in.uses[first] = arrival.value, original
+			in.flags |= tied
+		}
+	}
+	s.arrivals = s.arrivals[:0]
 }
 
 func (s *selector) selectEnd(b *block) {
@@ -174,4 +196,5 @@ func (s *selector) selectCall(v *ir.Value) {
 		}
 		s.receive(result, r)
 	}
+	s.defineArrivals()
 }
