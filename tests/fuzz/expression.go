@@ -24,7 +24,7 @@ var templates = map[string][]string{
 	"s":     {"s0", "s0", "small", "small", "$m.S", "$n.S", "smalls[$index]"},
 	"m":     {"m0", "m0", "m1", "big.First", "big.Second"},
 	"array": {"ints", "ints", "ints", "others", "$n.Items"},
-	"index": {"$i & 3", "i0 & 3", "i1 & 1", "0", "1", "2", "3", "(uint)i2 % 3", "$counter", "$counter", "$counter", "$counter + 1", "$counter - 1", "a & 7"},
+	"index": {"$i & 3", "i0 & 3", "i1 & 1", "0", "1", "2", "3", "(int)((uint)i2 % 3)", "$counter", "$counter", "$counter", "$counter + 1", "$counter - 1", "a & 7"},
 	"k":     {"1", "2", "3", "4", "5", "7", "8", "10", "31", "32", "100", "255", "1000", "65537", "int.MaxValue"},
 	"int": {
 		"($int + $int)", "($int - $int)", "($int * $int)", "($int & $int)", "($int | $int)", "($int ^ $int)",
@@ -83,13 +83,13 @@ func (g *generator) replacement(name string, depth int) string {
 	case name == "place":
 		g.places++
 		return fmt.Sprint(g.places)
-	case name == "counter":
-		return g.pick(append(g.counters, "(i1 & 3)")[:max(len(g.counters), 1)])
+	case name == "counter" && len(g.counters) == 0:
+		return "(i1 & 3)"
 	case name == "call" && g.callable > 0:
 		return g.expand(fmt.Sprintf("M%d($int, $long, $small, $node)", g.IntN(g.callable)), min(depth-1, 1))
 	case name == "call":
 		return "b"
-	case name == "int" && len(g.counters) > 0 && g.IntN(5) == 0:
+	case name == "counter", name == "int" && len(g.counters) > 0 && g.IntN(5) == 0:
 		return g.pick(g.counters)
 	case atoms[name] != "" && (depth <= 0 || name != "bool" && g.IntN(3) == 0):
 		return g.expand(atoms[name], 0)
