@@ -136,7 +136,7 @@ internal sealed unsafe partial class ImageType : TypeInfo
 
     // Inheritance.
 
-    public override Type? BaseType => IsActualInterface ? null : OfNullable(Descriptor->ParentMethodTable);
+    public override Type? BaseType => IsActualInterface ? null : IsGenericParameter ? typeof(object) : OfNullable(Descriptor->ParentMethodTable);
 
     public override Type[] GetInterfaces()
     {

@@ -13,8 +13,5 @@ internal static unsafe class RuntimeTypeHandleReplacements
     public static RuntimeType GetRuntimeTypeFromHandle(nint handle) => ImageType.Of((MethodTable*)handle).AsRuntimeType();
 
     [Replace]
-    public static RuntimeType GetRuntimeType(MethodTable* type) => ImageType.Of(type).AsRuntimeType();
-
-    [Replace]
     public static bool IsVisible(RuntimeType type) => ImageType.Of(type).IsVisibleOutsideAssembly();
 }
