@@ -1,5 +1,5 @@
 // Package boot is the code that runs before the kernel's Go: it checks the
-// processor, and on a PC enters long mode. It may import ir, aot/link, aot/x86 and
+// processor, and on a PC enters long mode. It also packs the ramdisk. It may import ir, aot/link, aot/x86 and
 // korlib/abi. Start with Linux and PC.
 package boot
 
@@ -38,6 +38,7 @@ func zeroed(size int) definer {
 // platform adds what the targets share to one's own objects.
 func platform(objects map[string]definer, notes ...link.Note) link.Platform {
 	objects[threadName] = zeroed(abi.ThreadStaticsOffset)
+	objects[ramdiskName] = func(_ *stubs.Writer, symbol *ir.Symbol) *link.Object { return ramdisk(symbol, nil) }
 	define := func(name string, lookup func(string) *ir.Symbol) *link.Object {
 		if define := objects[name]; define != nil {
 			return define(&stubs.Writer{Lookup: lookup}, lookup(name))

@@ -9,6 +9,7 @@ import (
 	"github.com/redline/redline/korlib/environment"
 	"github.com/redline/redline/korlib/machine"
 	"github.com/redline/redline/korlib/magic"
+	"github.com/redline/redline/korlib/native"
 	"github.com/redline/redline/korlib/report"
 	"github.com/redline/redline/korlib/sched"
 	"github.com/redline/redline/korlib/sys"
@@ -202,7 +203,7 @@ func work(worker int) {
 		counted = before + 1
 		lock.Release()
 		if round%64 == 0 {
-			sys.Free(sys.AllocateZeroed(1, 100_000))
+			native.Free(native.AllocateZeroed(1, 100_000))
 			stopTheWorld()
 		}
 	}

@@ -56,3 +56,6 @@ var Settings struct {
 
 // Tick is the nanoseconds between the timer interrupts of a busy CPU.
 const Tick = 2_000_000
+
+// BaseDirectory holds the ramdisk's files, and is the first working directory.
+const BaseDirectory = "/app"

@@ -1,5 +1,5 @@
 // Package sys is the kernel's face to the class library's platform code:
-// streams, clocks, native memory, threads and monitors. It may import any
+// input, threads, monitors and wait handles. It may import any
 // kernel package but start. Each file serves the C# of the same subject.
 package sys
 

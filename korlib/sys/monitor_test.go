@@ -5,6 +5,7 @@ import (
 
 	"github.com/redline/redline/korlib/abi"
 	"github.com/redline/redline/korlib/magic"
+	"github.com/redline/redline/korlib/native"
 	"github.com/redline/redline/korlib/sched"
 )
 
@@ -21,7 +22,7 @@ func TestMonitorAndHashShareTheSyncWord(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			other, owner := newTestThread(), newTestThread()
-			o := AllocateZeroed(1, 16)
+			o := native.AllocateZeroed(1, 16)
 			*syncWord(o) = collectorBit
 			var hash uint32
 			for depth := range test.depth {

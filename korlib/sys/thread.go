@@ -5,6 +5,7 @@ import (
 	"github.com/redline/redline/korlib/heap"
 	"github.com/redline/redline/korlib/machine"
 	"github.com/redline/redline/korlib/magic"
+	"github.com/redline/redline/korlib/native"
 	"github.com/redline/redline/korlib/sched"
 	"github.com/redline/redline/korlib/upcall"
 )
@@ -57,9 +58,9 @@ func CurrentThread() *Thread { return magic.At[Thread](sched.Current().Context) 
 // CurrentID returns the running thread's ManagedThreadId.
 func CurrentID() uint32 { return abi.CurrentThread().ManagedID }
 
-// NewThread returns an unstarted thread, or nil. Free disposes of it.
+// NewThread returns an unstarted thread, or nil. native.Free disposes of it.
 func NewThread() *Thread {
-	t := create[Thread]()
+	t := native.New[Thread]()
 	if t != nil {
 		t.id, t.state = magic.ExchangeAdd(&lastID, 1)+1, unstarted
 	}

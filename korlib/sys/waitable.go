@@ -5,6 +5,7 @@ import (
 
 	"github.com/redline/redline/korlib/abi"
 	"github.com/redline/redline/korlib/magic"
+	"github.com/redline/redline/korlib/native"
 	"github.com/redline/redline/korlib/sched"
 )
 
@@ -42,7 +43,7 @@ var waitLock sched.Lock
 
 // NewWaitable returns nil if there is no memory. A mutex with a count is the caller's.
 func NewWaitable(kind uint32, count, limit int32) *Waitable {
-	w := create[Waitable]()
+	w := native.New[Waitable]()
 	switch {
 	case w == nil:
 	case kind == mutex && count > 0:
@@ -61,7 +62,7 @@ func (w *Waitable) Close() {
 		w.disown()
 	}
 	waitLock.Release()
-	Free(magic.AddressOf(w))
+	native.Delete(w)
 }
 
 func (w *Waitable) availableTo(t *Thread) bool {

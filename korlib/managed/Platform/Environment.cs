@@ -99,7 +99,7 @@ internal static class EnvironmentReplacements
     [Replace]
     public static int GetSystemPageSize() => 4096;
 
-    // The program is alone on its machine, in the root of an empty file system.
+    // The program is alone on its machine.
 
     [Replace]
     public static int GetProcessId() => 1;
@@ -109,9 +109,6 @@ internal static class EnvironmentReplacements
 
     [Replace]
     public static bool IsPrivilegedProcessCore() => true;
-
-    [Replace("get_CurrentDirectoryCore")]
-    public static string GetCurrentDirectory() => "/";
 
     [Replace("get_MachineName")]
     public static string GetMachineName() => "redline";

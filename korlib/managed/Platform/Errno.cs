@@ -6,18 +6,21 @@ namespace Redline.Runtime;
 /// <summary>C's errno, with Linux's numbers for the errors that Redline reports.</summary>
 internal static unsafe class Errno
 {
-    public const int NoEntry = 2;
-    public const int BadFile = 9;
-    public const int ReadOnlyFileSystem = 30;
+    public const int Exists = 17;
+    public const int NotSeekable = 29;
 
     [ThreadStatic]
     private static int t_errno;
 
-    /// <summary>Sets errno, and returns what a failed call does.</summary>
-    public static int Fail(int error)
+    /// <summary>Turns a result of the kernel's, which is a negated errno on failure, into C's.</summary>
+    public static long Check(long result)
     {
-        t_errno = error;
-        return -1;
+        if (result < 0)
+        {
+            t_errno = (int)-result;
+        }
+
+        return Math.Max(result, -1);
     }
 
     [Import("SystemNative_GetErrNo")]
@@ -27,37 +30,49 @@ internal static unsafe class Errno
     public static void Set(int error) => t_errno = error;
 
     [Import("SystemNative_ConvertErrorPlatformToPal")]
-    public static Interop.Error ToPortable(int error) => error switch
-    {
-        0 => Interop.Error.SUCCESS,
-        NoEntry => Interop.Error.ENOENT,
-        BadFile => Interop.Error.EBADF,
-        ReadOnlyFileSystem => Interop.Error.EROFS,
-        _ => (Interop.Error)0x1FFFF, // not a standard error
-    };
+    public static Interop.Error ToPortable(int error) => Look(error).Portable;
 
     [Import("SystemNative_ConvertErrorPalToPlatform")]
-    public static int FromPortable(Interop.Error error) => error switch
+    public static int FromPortable(Interop.Error portable)
     {
-        Interop.Error.SUCCESS => 0,
-        Interop.Error.ENOENT => NoEntry,
-        Interop.Error.EBADF => BadFile,
-        Interop.Error.EROFS => ReadOnlyFileSystem,
-        _ => -1,
-    };
+        const int Highest = 40;
+        int error = Highest;
+        while (error >= 0 && Look(error).Portable != portable)
+        {
+            error--;
+        }
+
+        return error;
+    }
 
     [Import("SystemNative_StrErrorR")]
     public static byte* Describe(int error, byte* buffer, int size)
     {
-        string text = error switch
-        {
-            0 => "Success",
-            NoEntry => "No such file or directory",
-            BadFile => "Bad file descriptor",
-            ReadOnlyFileSystem => "Read-only file system",
-            _ => "Unknown error " + error.ToString(),
-        };
+        string text = Look(error).Text ?? "Unknown error " + error.ToString();
         buffer[Encoding.UTF8.GetBytes(text, new Span<byte>(buffer, size - 1))] = 0;
         return buffer;
     }
+
+    private static (Interop.Error Portable, string? Text) Look(int error) => error switch
+    {
+        0 => (Interop.Error.SUCCESS, "Success"),
+        1 => (Interop.Error.EPERM, "Operation not permitted"),
+        2 => (Interop.Error.ENOENT, "No such file or directory"),
+        9 => (Interop.Error.EBADF, "Bad file descriptor"),
+        11 => (Interop.Error.EAGAIN, "Resource temporarily unavailable"),
+        13 => (Interop.Error.EACCES, "Permission denied"),
+        16 => (Interop.Error.EBUSY, "Device or resource busy"),
+        Exists => (Interop.Error.EEXIST, "File exists"),
+        20 => (Interop.Error.ENOTDIR, "Not a directory"),
+        21 => (Interop.Error.EISDIR, "Is a directory"),
+        22 => (Interop.Error.EINVAL, "Invalid argument"),
+        27 => (Interop.Error.EFBIG, "File too large"),
+        28 => (Interop.Error.ENOSPC, "No space left on device"),
+        NotSeekable => (Interop.Error.ESPIPE, "Illegal seek"),
+        34 => (Interop.Error.ERANGE, "Numerical result out of range"),
+        36 => (Interop.Error.ENAMETOOLONG, "File name too long"),
+        39 => (Interop.Error.ENOTEMPTY, "Directory not empty"),
+        40 => (Interop.Error.ELOOP, "Too many levels of symbolic links"),
+        _ => ((Interop.Error)0x1FFFF, null), // not a standard error
+    };
 }

@@ -56,15 +56,15 @@ internal static unsafe class SystemNative
     [Import("SystemNative_TryGetUInt32OSThreadId")]
     public static int GetThreadId() => KernelThread.CurrentId();
 
-    [Kernel("sys.Allocate")]
+    [Kernel("native.Allocate")]
     private static extern void* Allocate(nuint size, nuint alignment);
 
-    [Kernel("sys.AllocateZeroed")]
+    [Kernel("native.AllocateZeroed")]
     private static extern void* AllocateZeroed(nuint count, nuint size);
 
-    [Kernel("sys.Reallocate")]
+    [Kernel("native.Reallocate")]
     private static extern void* Reallocate(void* memory, nuint size, nuint alignment);
 
-    [Kernel("sys.Free")]
+    [Kernel("native.Free")]
     private static extern void Release(void* memory);
 }

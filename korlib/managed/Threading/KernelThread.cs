@@ -17,7 +17,7 @@ internal static unsafe class KernelThread
     [Kernel("sys.Thread.ID")]
     public static extern int Id(nint thread);
 
-    [Kernel("sys.Free")]
+    [Kernel("native.Free")]
     public static extern void Free(nint thread);
 
     [Kernel("sys.Thread.Start")]

@@ -63,7 +63,11 @@ internal static unsafe class ThreadReplacements
     }
 
     [Replace]
-    public static void Interrupt(ThreadHandle thread) => KernelThread.Interrupt(thread._ptr);
+    public static void Interrupt(Thread self)
+    {
+        KernelThread.Interrupt(Handle(self));
+        GC.KeepAlive(self);
+    }
 
     [Replace]
     public static int GetThreadState(ThreadHandle thread) => (int)KernelThread.State(thread._ptr);

@@ -1,4 +1,10 @@
-package sys
+// Package native allocates memory outside the heap, for the program and for the
+// kernel. It may import abi, machine, magic and sched. Start with Allocate.
+//
+// Blocks come in four sizes to each power of two, with a free list for each size.
+// A large block commits only the pages that it needs, and keeps only its first
+// while it is free.
+package native
 
 import (
 	"unsafe"
@@ -9,15 +15,11 @@ import (
 	"github.com/redline/redline/korlib/sched"
 )
 
-// Native memory comes in blocks of four sizes to each power of two, with a free
-// list for each size. A large block commits only the pages that it needs, and
-// keeps only its first while it is free.
-
 const (
-	nativeSpace = 1 << 40
-	largeBlock  = 32 << 10
-	nativeChunk = 256 << 10 // small blocks are cut from these
-	nativeAlign = unsafe.Sizeof(blockHeader{})
+	arenaSize  = 1 << 40
+	largeBlock = 32 << 10
+	chunkSize  = 256 << 10 // small blocks are cut from these
+	headerSize = unsafe.Sizeof(blockHeader{})
 )
 
 // A blockHeader lies just before the memory that the program is given.
@@ -27,7 +29,7 @@ type blockHeader struct {
 	class  uint32
 }
 
-var native struct {
+var arena struct {
 	lock            sched.Lock
 	free            [4 * 64]magic.Address // linked through each block's first word
 	next, end       magic.Address         // of the unused address space
@@ -45,14 +47,14 @@ func pageUp(size uintptr) uintptr { return (size + abi.PageSize - 1) &^ (abi.Pag
 
 // Allocate returns native memory at a multiple of alignment, a power of two, or zero if there is none.
 func Allocate(size, alignment uintptr) magic.Address {
-	alignment = max(alignment, nativeAlign)
+	alignment = max(alignment, headerSize)
 	if size > machine.TotalMemory() || alignment > 1<<30 {
 		return 0
 	}
 	class, blockSize := sizeClass(size + alignment)
-	native.lock.Acquire()
+	arena.lock.Acquire()
 	block := takeBlock(class, blockSize)
-	native.lock.Release()
+	arena.lock.Release()
 	if block == 0 {
 		return 0
 	}
@@ -69,47 +71,47 @@ func Allocate(size, alignment uintptr) magic.Address {
 func extraPages(used uintptr) uintptr { return pageUp(used) - abi.PageSize }
 
 func headerOf(memory magic.Address) *blockHeader {
-	return magic.At[blockHeader](memory - magic.Address(nativeAlign))
+	return magic.At[blockHeader](memory - magic.Address(headerSize))
 }
 
 func takeBlock(class uint32, size uintptr) magic.Address {
-	if block := native.free[class]; block != 0 {
-		native.free[class] = *magic.At[magic.Address](block)
+	if block := arena.free[class]; block != 0 {
+		arena.free[class] = *magic.At[magic.Address](block)
 		return block
 	}
 	if size > largeBlock {
 		return takeSpace(size, abi.PageSize)
 	}
-	if uintptr(native.chunkEnd-native.chunk) < size {
-		chunk := takeSpace(nativeChunk, nativeChunk)
+	if uintptr(arena.chunkEnd-arena.chunk) < size {
+		chunk := takeSpace(chunkSize, chunkSize)
 		if chunk == 0 {
 			return 0
 		}
-		native.chunk, native.chunkEnd = chunk, chunk+nativeChunk
+		arena.chunk, arena.chunkEnd = chunk, chunk+chunkSize
 	}
-	native.chunk += magic.Address(size)
-	return native.chunk - magic.Address(size)
+	arena.chunk += magic.Address(size)
+	return arena.chunk - magic.Address(size)
 }
 
 // takeSpace returns size bytes of addresses, of which the first are committed, or zero.
 func takeSpace(size, committed uintptr) magic.Address {
-	if native.next == 0 {
-		if native.next = machine.Reserve(nativeSpace); native.next == 0 {
+	if arena.next == 0 {
+		if arena.next = machine.Reserve(arenaSize); arena.next == 0 {
 			return 0
 		}
-		native.end = native.next + nativeSpace
+		arena.end = arena.next + arenaSize
 	}
-	if uintptr(native.end-native.next) < size || !machine.Commit(native.next, committed) {
+	if uintptr(arena.end-arena.next) < size || !machine.Commit(arena.next, committed) {
 		return 0
 	}
-	native.next += magic.Address(size)
-	return native.next - magic.Address(size)
+	arena.next += magic.Address(size)
+	return arena.next - magic.Address(size)
 }
 
 func returnBlock(block magic.Address, class uint32) {
-	native.lock.Acquire()
-	*magic.At[magic.Address](block), native.free[class] = native.free[class], block
-	native.lock.Release()
+	arena.lock.Acquire()
+	*magic.At[magic.Address](block), arena.free[class] = arena.free[class], block
+	arena.lock.Release()
 }
 
 // Free takes back what Allocate returned.
@@ -147,8 +149,30 @@ func Reallocate(memory magic.Address, size, alignment uintptr) magic.Address {
 	return moved
 }
 
-// create returns a zero T in native memory, or nil.
-func create[T any]() *T {
+// New returns a zero T in native memory, or nil.
+func New[T any]() *T {
 	var value T
 	return magic.At[T](AllocateZeroed(1, unsafe.Sizeof(value)))
+}
+
+// Delete frees what New returned.
+func Delete[T any](p *T) { Free(magic.AddressOf(p)) }
+
+// Grow lengthens a slice of native memory, or nil, to at least length, with zeros.
+// It reports whether there was memory.
+func Grow[T any](slice *[]T, length int) bool {
+	old := *slice
+	if length <= len(old) {
+		return true
+	}
+	length = max(length, 2*len(old))
+	var element T
+	memory := AllocateZeroed(uintptr(length), unsafe.Sizeof(element))
+	if memory == 0 {
+		return false
+	}
+	*slice = unsafe.Slice(magic.At[T](memory), length)
+	copy(*slice, old)
+	Delete(unsafe.SliceData(old))
+	return true
 }
