@@ -1,7 +1,6 @@
 package tests
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"os/exec"
@@ -60,17 +59,18 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// machines is the command "machines N NAME". It waits until exactly N processes
-// other than redline have this script's file NAME on their command line.
+// machines is the command "machines N". It waits until exactly N of this
+// script's emulators and Linux images are running.
 func machines(ts *testscript.TestScript, _ bool, args []string) {
+	work := ts.Getenv("WORK")
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
-		paths, err := filepath.Glob("/proc/[0-9]*/cmdline")
+		paths, err := filepath.Glob("/proc/[0-9]*")
 		ts.Check(err)
 		count := 0
 		for _, path := range paths {
-			line, _ := os.ReadFile(path) // empty if the process has just ended
-			program, _, _ := bytes.Cut(line, []byte{0})
-			if bytes.Contains(line, []byte(ts.MkAbs(args[1]))) && filepath.Base(string(program)) != "redline" {
+			program, _ := os.Readlink(path + "/exe") // empty if the process has just ended
+			folder, _ := os.Readlink(path + "/cwd")
+			if folder == work && (filepath.Base(program) == qemu.Emulator || filepath.Dir(program) == work) {
 				count++
 			}
 		}
@@ -78,7 +78,7 @@ func machines(ts *testscript.TestScript, _ bool, args []string) {
 			return
 		}
 		if time.Now().After(deadline) {
-			ts.Fatalf("%d processes run %s, want %s", count, args[1], args[0])
+			ts.Fatalf("%d machines are running, want %s", count, args[0])
 		}
 	}
 }
