@@ -257,7 +257,9 @@ func (a *allocator) usable() registerSet {
 
 // savedFor gives the callee-saved registers that are worth their cost for v.
 func (a *allocator) savedFor(v variable) registerSet {
-	if a.variables[v].calls >= worthSaving {
+	if a.blocks[a.current].early {
+		return 0
+	} else if a.variables[v].calls >= worthSaving {
 		return calleeSaved
 	}
 	return a.frame.saved
@@ -272,6 +274,9 @@ func (a *allocator) crossesCalls(v variable) bool {
 // back on reuse when there is no better reason for a choice.
 func (a *allocator) choose(v variable, allowed registerSet, reuse asm.Register) asm.Register {
 	free := allowed &^ a.file.occupied & a.usable()
+	if a.blocks[a.current].early && free&callerSaved != 0 {
+		free &= callerSaved
+	}
 	if saved := free & a.savedFor(v); saved != 0 && a.crossesCalls(v) {
 		free = saved
 	}

@@ -46,11 +46,13 @@ func (c *Compiler) Compile(f *ir.Func) *link.Object {
 	c.selector.selectInstructions()
 	c.code.foldNullChecks()
 	c.liveness.analyze()
+	c.code.findEarlyBlocks()
 	c.allocator.allocate()
 	c.allocator.connectBlocks()
 	c.homes.assign()
 	c.code.sequenceEdges()
 	c.code.layOutFrame()
+	c.code.placePrologues()
 	return c.emitter.emit(c.Listing)
 }
 

@@ -1,6 +1,8 @@
 package x86
 
 import (
+	"slices"
+
 	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/aot/x86/asm"
 	"github.com/redline/redline/ehtable"
@@ -34,7 +36,7 @@ func (d *describer) begin(e *emitter) {
 		Name: f.Symbol.Name,
 		Layout: ehtable.FrameLayout{
 			Size: uint32(e.frame.size), Saved: uint16(e.frame.saved),
-			Frameless: !e.frame.needed, Kernel: f.Symbol.Has(ir.Kernel),
+			Frameless: sites == 0 && !slices.ContainsFunc(e.blocks, func(b block) bool { return b.extent > noFrame }), Kernel: f.Symbol.Has(ir.Kernel),
 		},
 		Frames: make([]encode.Frame, len(f.Frames)),
 		Sites:  make([]encode.Site, 0, sites),

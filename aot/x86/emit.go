@@ -13,6 +13,7 @@ type emitter struct {
 	assembler asm.Assembler
 	describer describer
 
+	extent  extent // of the frame in the current block
 	order   []int32
 	targets []blockTarget
 	detours []detour
@@ -28,6 +29,9 @@ type emitter struct {
 	position ir.Pos
 	listed   []listedInstruction
 }
+
+// smallMap is the size above which a map is replaced, as clearing costs its greatest size ever.
+const smallMap = 64
 
 // A detour is an edge whose moves are out of line.
 type detour struct {
@@ -69,7 +73,7 @@ func (e *emitter) emit(listing bool) *link.Object {
 	start := a.Here()
 	e.layOutBlocks()
 	e.describer.begin(e)
-	e.prologue()
+	e.extendFrame(noFrame, e.blocks[0].extent)
 	for i, index := range e.order {
 		next := int32(-1)
 		if i+1 < len(e.order) {
@@ -93,10 +97,11 @@ func (e *emitter) emit(listing bool) *link.Object {
 
 func (e *emitter) emitBlock(index, next int32) {
 	b, target := &e.blocks[index], &e.targets[index]
-	if target.aligned {
+	if target.startsLoop != 0 {
 		e.list()
-		e.assembler.AlignWithin(loopAlignment, maxLoopPadding)
+		e.assembler.AlignUpTo(target.startsLoop, cacheLine)
 	}
+	e.extent = b.extent
 	e.assembler.Bind(target.label)
 	if b.start < b.end {
 		e.position = e.instructions[b.start].position
@@ -125,6 +130,9 @@ func (e *emitter) emitBlock(index, next int32) {
 	}
 	if b.isPad() {
 		target.end = e.assembler.Here()
+	}
+	if target.endsLoop != 0 {
+		e.assembler.Bind(target.endsLoop)
 	}
 }
 
@@ -179,7 +187,7 @@ func (e *emitter) emitEnd(in *instruction, edges []edge, next int32) {
 // inlineCost estimates the jumps that run if a branch falls into inline and jumps along taken.
 func (e *emitter) inlineCost(inline, taken *edge, next int32) float32 {
 	cost := taken.frequency
-	if !taken.moves.isEmpty() {
+	if !e.isBare(taken) {
 		cost += taken.frequency
 	}
 	if e.destination(inline) != next {
@@ -206,6 +214,7 @@ func (e *emitter) emitSwitch(choice asm.Register, edges []edge, next int32) {
 
 // follow takes an edge from here. next is the block that comes after.
 func (e *emitter) follow(along *edge, next int32) {
+	e.extendFrame(e.blocks[along.from].extent, e.blocks[along.to].extent)
 	e.emitMoves(along.moves, false)
 	if to := e.destination(along); to != next {
 		e.jump(e.targets[to].label)
@@ -214,7 +223,7 @@ func (e *emitter) follow(along *edge, next int32) {
 
 // labelFor gives a label to jump to in order to take an edge.
 func (e *emitter) labelFor(along *edge) asm.Label {
-	if along.moves.isEmpty() {
+	if e.isBare(along) {
 		return e.targets[e.destination(along)].label
 	}
 	label := e.assembler.NewLabel()
@@ -231,9 +240,11 @@ func (e *emitter) emitOutOfLine() {
 	for _, failed := range e.checks {
 		e.assembler.Bind(failed.label)
 		e.position = failed.check.position
+		e.extendFrame(e.blocks[failed.check.block].extent, linkOnly)
+		start := e.assembler.Here()
 		e.list()
 		e.assembler.Call(failed.check.symbol)
-		e.addSite(failed.check, failed.label)
+		e.addSite(failed.check, start)
 	}
 	if len(e.checks) > 0 {
 		e.zero(asm.INT3) // keeps the last return address inside the function

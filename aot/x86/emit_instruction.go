@@ -66,6 +66,11 @@ func (e *emitter) emitPlain(in *instruction) {
 	if op == asm.CMP && in.shape[1] == asImmediate && in.immediate == asm.Immediate(0) && !operands[0].IsMemory() {
 		op, operands[1] = asm.TEST, operands[0]
 	}
+	if op == asm.ADD && in.flags&mayBeLEA != 0 && in.immediate == asm.Immediate(1) {
+		op, operands[1] = asm.INC, asm.Operand{}
+	} else if op == asm.ADD && in.flags&mayBeLEA != 0 && in.immediate == asm.Immediate(-1) {
+		op, operands[1] = asm.DEC, asm.Operand{}
+	}
 	var start asm.Label
 	if in.flags&faults != 0 {
 		start = e.assembler.Here()
@@ -248,5 +253,5 @@ func (e *emitter) storeConstant(to asm.Operand, constant *ir.Value) {
 }
 
 func (e *emitter) slotOffset(slotAddress *ir.Value) int32 {
-	return e.frame.offsetOf(slotAddress.Aux.(*ir.Slot)) + int32(slotAddress.Int)
+	return e.frame.offsetOf(slotAddress.Slot()) + int32(slotAddress.Int)
 }

@@ -181,9 +181,21 @@ func (a *allocator) gatherCandidates(header *block, likeliest *edge) {
 	a.candidates = a.candidates[:0]
 	before := &a.blocks[likeliest.from].exit
 	for _, phi := range within(a.bindings, likeliest.phis) {
-		// A phi in memory costs a store as well as its loads.
-		weight := a.weightIn(phi.place, header.loop) + header.frequency
-		a.candidates = append(a.candidates, candidate{variable: phi.place, weight: weight, isPhi: true, arrives: before.find(phi.value)})
+		a.candidates = append(a.candidates, candidate{
+			variable: phi.place, weight: a.weightIn(phi.place, header.loop), isPhi: true, arrives: before.find(phi.value),
+		})
+	}
+	// A phi in memory costs a store where it changes, and not even a load where it does not.
+	for _, i := range within(a.incoming, header.predecessors) {
+		if e := &a.edges[i]; e.from >= a.current && e.from < a.loops[header.loop].end {
+			for n, phi := range within(a.bindings, e.phis) {
+				if phi.value == phi.place {
+					a.candidates[n].weight -= a.blocks[e.from].frequency
+				} else {
+					a.candidates[n].weight += e.frequency
+				}
+			}
+		}
 	}
 	for v := range a.liveInto(header) {
 		if weight, r := a.weightIn(v, header.loop), a.variables[v].register; weight > 0 {
@@ -213,7 +225,7 @@ func (a *allocator) shortlist(clobbers registerSet, usual float32) {
 			room = &floats
 		}
 		switch crosses := clobbers != 0 && (!c.isPhi || state.calls >= usual); {
-		case *room == 0:
+		case *room == 0 || c.weight < usual*leastShare && clobbers != 0:
 			continue
 		case crosses && saved > 0 && !state.typ.IsFloat():
 			c.allowed = calleeSaved

@@ -18,15 +18,15 @@ import (
 //	memory from OpStackAllocate
 //	stack arguments       <- RSP
 type frame struct {
-	needed  bool
+	hasTry  bool
 	hasPads bool
 	grows   bool // by OpStackAllocate
 
 	saved     registerSet
 	homes     []variable
 	slots     []frameSlot
-	slotIndex map[*ir.Slot]int32
-	outgoing  int32 // the most bytes of stack arguments that a call takes
+	slotIndex []int32 // by ir.Slot.Index
+	outgoing  int32   // the most bytes of stack arguments that a call takes
 	incoming  int32
 
 	size int32 // from RBP down to RSP
@@ -47,16 +47,9 @@ const (
 	probeRegister = asm.R11
 )
 
-func (f *frame) reset() {
-	if f.slotIndex == nil || len(f.slotIndex) > smallMap {
-		f.slotIndex = map[*ir.Slot]int32{}
-	}
-	clear(f.slotIndex)
-	*f = frame{homes: f.homes[:0], slots: f.slots[:0], slotIndex: f.slotIndex}
+func (f *frame) reset(slots int) {
+	*f = frame{homes: f.homes[:0], slots: f.slots[:0], slotIndex: zeroed(f.slotIndex, slots)}
 }
-
-// smallMap is the size above which a map is replaced, as clearing costs its greatest size ever.
-const smallMap = 64
 
 // newSlot returns a number for address.slot.
 func (f *frame) newSlot(size, align int32) int32 {
@@ -65,15 +58,15 @@ func (f *frame) newSlot(size, align int32) int32 {
 }
 
 func (f *frame) slotFor(slot *ir.Slot) int32 {
-	n := f.slotIndex[slot]
+	n := f.slotIndex[slot.Index]
 	if n == 0 {
 		n = f.newSlot(slot.Size, slot.Align)
-		f.slotIndex[slot] = n
+		f.slotIndex[slot.Index] = n
 	}
 	return n
 }
 
-func (f *frame) offsetOf(slot *ir.Slot) int32 { return f.slots[f.slotIndex[slot]-1].offset }
+func (f *frame) offsetOf(slot *ir.Slot) int32 { return f.slots[f.slotIndex[slot.Index]-1].offset }
 
 func alignUp(n, alignment int32) int32 { return (n + alignment - 1) &^ (alignment - 1) }
 
@@ -105,7 +98,6 @@ func (c *code) layOutFrame() {
 		}
 	}
 	f.size = alignUp(size, stackAlignment) + f.outgoing
-	f.needed = f.needed || f.size > 0 || len(f.slots) > 0 || f.incoming > 0
 }
 
 func inFrame(offset int32) asm.Operand { return asm.Memory(asm.RBP, offset) }
@@ -113,13 +105,16 @@ func inFrame(offset int32) asm.Operand { return asm.Memory(asm.RBP, offset) }
 // unsaved is the part of the frame that the prologue's pushes do not make.
 func (f *frame) unsaved() int32 { return f.size - int32(f.saved.count())*wordSize }
 
-func (e *emitter) prologue() {
+// extendFrame is the part of the prologue that takes the frame from one extent to another.
+func (e *emitter) extendFrame(from, to extent) {
 	f := &e.frame
-	if !f.needed {
+	if from == noFrame && to > noFrame {
+		e.one(asm.PUSH, asm.Quad, asm.RBP.Operand())
+		e.two(asm.MOV, asm.Quad, asm.RBP.Operand(), asm.RSP.Operand())
+	}
+	if from == wholeFrame || to < wholeFrame {
 		return
 	}
-	e.one(asm.PUSH, asm.Quad, asm.RBP.Operand())
-	e.two(asm.MOV, asm.Quad, asm.RBP.Operand(), asm.RSP.Operand())
 	for r := range f.saved.all {
 		e.one(asm.PUSH, asm.Quad, r.Operand())
 	}
@@ -175,7 +170,10 @@ func (e *emitter) enterPad() {
 func (e *emitter) epilogue() {
 	f := &e.frame
 	switch {
-	case !f.needed:
+	case e.extent == noFrame:
+		return
+	case e.extent == linkOnly:
+		e.one(asm.POP, asm.Quad, asm.RBP.Operand())
 		return
 	case f.saved == 0 && (f.size > 0 || f.grows):
 		e.zero(asm.LEAVE)

@@ -41,7 +41,12 @@ func (h *homeAssigner) assign() {
 	for v := firstVirtual; int(v) < len(h.variables); v++ {
 		if state := &h.variables[v]; state.needsHome {
 			h.homeless = append(h.homeless, v)
-			state.storeAtDefinition = state.definedIn != asm.NoRegister && state.storeCost >= h.blocks[state.block].frequency
+			b := &h.blocks[state.block]
+			cost := b.frequency
+			if b.early {
+				cost *= prologueCost
+			}
+			state.storeAtDefinition = state.definedIn != asm.NoRegister && state.storeCost >= cost
 		}
 	}
 	if len(h.homeless) == 0 {

@@ -1,17 +1,25 @@
 package x86
 
-import "github.com/redline/redline/aot/x86/asm"
+import (
+	"slices"
+
+	"github.com/redline/redline/aot/x86/asm"
+	"github.com/redline/redline/ir"
+)
 
 type blockTarget struct {
 	label, end asm.Label
 	// forward is the block that a jump to this one should go to: itself, unless it only jumps on.
 	forward int32
-	aligned bool
+	// The first and last blocks of a loop that is worth aligning have a label for its end.
+	startsLoop, endsLoop asm.Label
 }
 
 const (
-	loopAlignment  = 32
-	maxLoopPadding = 15
+	// cacheLine is the unit in which processors fetch instructions and keep them decoded.
+	cacheLine = 64
+	// maxAlignedLoop is the number of instructions beyond which one more line hardly counts.
+	maxAlignedLoop = 40
 )
 
 // layOutBlocks decides the order in which the blocks are emitted. It is that of
@@ -35,7 +43,7 @@ func (e *emitter) layOutBlocks() {
 
 func (e *emitter) onlyJumps(b *block) bool {
 	if b.end-b.start != 1 || e.instructions[b.start].kind != jump || b.isPad() ||
-		!e.edges[b.successors.start].moves.isEmpty() || !e.movesBefore(b.start).isEmpty() {
+		!e.isBare(&e.edges[b.successors.start]) || !e.movesBefore(b.start).isEmpty() {
 		return false
 	}
 	for _, phi := range e.phis(b) {
@@ -44,6 +52,11 @@ func (e *emitter) onlyJumps(b *block) bool {
 		}
 	}
 	return true
+}
+
+// isBare reports whether no code runs on an edge.
+func (c *code) isBare(e *edge) bool {
+	return e.moves.isEmpty() && c.blocks[e.from].extent == c.blocks[e.to].extent
 }
 
 func (e *emitter) destination(along *edge) int32 { return e.targets[along.to].forward }
@@ -67,28 +80,48 @@ func (e *emitter) place(index int32) {
 	}
 }
 
-// layOutLoop puts a header that tests for the exit after a body that only jumps
-// back to it, so that an iteration takes one jump instead of two.
+// layOutLoop rotates a loop so that a test for its exit comes last. An iteration
+// then takes one jump instead of two.
 func (e *emitter) layOutLoop(l *loop) {
-	top, header := len(e.order), &e.blocks[l.start]
-	exits := false
-	for _, next := range within(e.edges, header.successors) {
-		exits = exits || next.to >= l.end && e.blocks[next.to].cold == header.cold
-	}
-	last := &e.blocks[l.end-1]
-	rotated := exits && last != header && e.endsWith(header, branch) && e.endsWith(last, jump) && !e.onlyJumps(last)
-	if !rotated {
-		e.place(l.start)
-	}
+	top := len(e.order)
+	e.place(l.start)
 	e.layOutRange(span{l.start + 1, l.end})
-	if rotated {
-		e.place(l.start)
+	body, header := e.order[top:], &e.blocks[l.start]
+	if len(body) == 0 || header.cold {
+		return
 	}
-	if top < len(e.order) && !l.hasInner && !header.cold {
-		e.targets[e.order[top]].aligned = true
+	if e.destinationOfOnlyEdge(body[len(body)-1]) == body[0] {
+		for i := len(body) - 2; i >= 0; i-- {
+			if b := &e.blocks[body[i]]; b.loop == header.loop && b.frequency > header.frequency/2 && e.exits(b, l, body[i+1]) {
+				slices.Reverse(body[:i+1])
+				slices.Reverse(body[i+1:])
+				slices.Reverse(body)
+				break
+			}
+		}
+	}
+	if !l.hasInner && e.blocks[l.end-1].end-header.start <= maxAlignedLoop && e.callsBefore[e.blocks[l.end-1].end] == e.callsBefore[header.start] {
+		end := e.assembler.NewLabel()
+		e.targets[body[0]].startsLoop, e.targets[body[len(body)-1]].endsLoop = end, end
 	}
 }
 
-func (c *code) endsWith(b *block, k kind) bool {
-	return b.start < b.end && c.instructions[b.end-1].kind == k
+// destinationOfOnlyEdge is where a block goes if it does not branch, or -1.
+func (e *emitter) destinationOfOnlyEdge(index int32) int32 {
+	if b := &e.blocks[index]; b.source.Kind == ir.Jump || b.source.Kind == ir.Invoke {
+		return e.destination(&e.edges[b.successors.start])
+	}
+	return -1
+}
+
+// exits reports whether b chooses between the block next and a hot one outside l.
+func (e *emitter) exits(b *block, l *loop, next int32) bool {
+	if b.source.Kind != ir.Branch {
+		return false
+	}
+	stay, leave := &e.edges[b.successors.start], &e.edges[b.successors.start+1]
+	if e.destination(stay) != next {
+		stay, leave = leave, stay
+	}
+	return e.destination(stay) == next && (leave.to < l.start || leave.to >= l.end) && !e.blocks[leave.to].cold
 }

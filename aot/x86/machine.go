@@ -28,6 +28,7 @@ type code struct {
 
 	frame     frame
 	sequencer sequencer
+	work      []int32
 }
 
 func (c *code) reset(f *ir.Func) {
@@ -37,7 +38,7 @@ func (c *code) reset(f *ir.Func) {
 	for r := range c.variables {
 		c.variables[r].register = asm.Register(r)
 	}
-	c.frame.reset()
+	c.frame.reset(len(f.Slots))
 }
 
 // A span is a range of indexes into one of code's slices.
@@ -55,6 +56,8 @@ type block struct {
 	loop         int32
 	rank         int32 // its place in an order that leaves cold blocks where they branch off
 	cold         bool
+	early        bool // on a way through the function that may do without the whole frame
+	extent       extent
 	frequency    float32 // estimated runs for each call of the function
 	liveIn       int32   // the head of a list in liveIns; it leaves out the block's phis
 	entry, exit  registerFile

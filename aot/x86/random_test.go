@@ -131,6 +131,14 @@ func (g *generator) function(symbol *ir.Symbol, size int) {
 		blocks[i] = g.Func.NewBlock()
 		blocks[i].Cold = g.oneIn(8)
 	}
+	for range pick(g, 0, 0, 1, 2) {
+		quick, rest := g.Func.NewBlock(), g.Func.NewBlock()
+		g.Branch(g.rarely(), quick, rest)
+		g.Block = quick
+		g.statement()
+		g.Return(g.expressions(symbol.Signature.Results)...)
+		g.Block, g.recent = rest, nil
+	}
 	g.Jump(blocks[0])
 	for range pick(g, 0, 0, 1, 3) {
 		clause := &ir.Clause{Outer: pick(g, clauses...), Class: pick(g, nil, nil, g.runtime.neverThrown)}

@@ -40,10 +40,13 @@ type valueState struct {
 	partner     *ir.Value
 	computed    bool // by the instruction of a neighbour
 	nullChecked bool
+	// extended marks a loop's phi that serves as an index: its arguments are zero-extended on their way in.
+	extended bool
 }
 
 func (s *selector) selectInstructions() {
 	s.values = zeroed(s.values, s.function.NumValues())
+	s.work = s.work[:0]
 	s.countUses()
 	s.mailboxes.plan(s.code)
 	for i := len(s.blocks) - 1; i >= 0; i-- {
@@ -78,6 +81,10 @@ func (s *selector) countUses() {
 				}
 			case v.Op == ir.OpLoad:
 				access++
+			case v.Op == ir.OpExtend && v.Width == ir.Uint32:
+				if x := v.Args[0]; x.Op == ir.OpPhi && x.Type == ir.I32 && len(x.Args) > 1 && s.isHeader(s.blockIndex[x.Block.ID]) {
+					s.values[x.ID].extended = true
+				}
 			case v.Op == ir.OpResult:
 				call := &s.values[v.Args[0].ID]
 				state.partner, call.partner = call.partner, v
@@ -179,13 +186,12 @@ func (s *selector) variable(v *ir.Value) variable {
 	case ir.OpThreadPointer:
 		return variable(asm.ThreadPointer)
 	case ir.OpFramePointer:
-		s.frame.needed = true
 		return framePointer
 	}
 	state.variable = s.newVariable(v.Type)
 	switch v.Op {
 	case ir.OpSlotAddress:
-		s.frame.slotFor(v.Aux.(*ir.Slot))
+		s.frame.slotFor(v.Slot())
 		fallthrough
 	case ir.OpConst, ir.OpAddress:
 		s.variables[state.variable].constant = v
@@ -212,7 +218,6 @@ func (s *selector) upperHalfIsZero(v *ir.Value) bool {
 	const phiBudget = 24
 	s.query++
 	s.work = append(s.work[:0], v)
-	defer func() { s.work = s.work[:0] }()
 	for next, phis := 0, 0; next < len(s.work); next++ {
 		switch v := s.work[next]; v.Op {
 		case ir.OpParam, ir.OpResult, ir.OpTruncate, ir.OpCopy, ir.OpCompareExchange:
@@ -222,7 +227,7 @@ func (s *selector) upperHalfIsZero(v *ir.Value) bool {
 				return false
 			}
 		case ir.OpPhi:
-			if state := &s.values[v.ID]; state.query != s.query {
+			if state := &s.values[v.ID]; state.query != s.query && !state.extended {
 				if phis++; phis > phiBudget || len(v.Args) > phiBudget {
 					return false
 				}
@@ -287,8 +292,6 @@ func immediate(v *ir.Value) (asm.Operand, bool) {
 	}
 	return asm.Operand{}, false
 }
-
-func isConstant(v *ir.Value, bits int64) bool { return v.Op == ir.OpConst && v.Int == bits }
 
 // add appends an instruction. The pointer is valid until the next.
 func (s *selector) add(k kind) *instruction {

@@ -40,12 +40,12 @@ func (s *selector) testBits(x, y *ir.Value) asm.Condition {
 	if s.prefersRight(x, y) {
 		x, y = y, x
 	}
-	if s.absorbs(x, ir.OpShl) && isConstant(x.Args[0], 1) {
+	if s.absorbs(x, ir.OpShl) && x.Args[0].IsConst(1) {
 		x, y = y, x
 	}
 	mask, isImmediate := immediate(y)
 	switch {
-	case s.absorbs(y, ir.OpShl) && isConstant(y.Args[0], 1):
+	case s.absorbs(y, ir.OpShl) && y.Args[0].IsConst(1):
 		// In memory, BT would not take the bit's number modulo the width.
 		s.plain(asm.BT, size, shape{asFirst, asSecond}, none, s.variable(x), source{}).uses[second] = s.shiftCount(y.Args[1], size)
 		return asm.Below
@@ -96,7 +96,7 @@ func (s *selector) predicate(v *ir.Value) asm.Condition {
 }
 
 func (s *selector) differ(x, y *ir.Value) asm.Condition {
-	if isConstant(y, 0) {
+	if y.IsConst(0) {
 		return s.notZero(x)
 	}
 	return s.compare(asm.NotEqual, x, y)

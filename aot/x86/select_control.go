@@ -40,7 +40,6 @@ func (s *selector) receiveParameters(entry *ir.Block) {
 		} else if parameter := s.values[v.ID].variable; parameter != none {
 			state := &s.variables[parameter]
 			state.home, state.offset, state.definition = parameter, firstStackParameter+int32(^place), -1
-			s.frame.needed = true
 		}
 	}
 }
@@ -87,22 +86,17 @@ func (s *selector) selectEnd(b *block) {
 	case ir.Unreachable:
 		s.add(trap)
 	case ir.Jump:
-		s.bindPhis(s.add(jump))
+		phis := s.bindPhis()
+		s.add(jump).bindings = phis
 	case ir.Branch:
 		condition := s.test(end.Controls[0])
+		phis := s.bindPhis()
 		in := s.add(branch)
-		in.condition = condition
-		s.bindPhis(in)
+		in.condition, in.bindings = condition, phis
 	case ir.Switch:
-		choice := s.variable(end.Controls[0])
-		if !s.upperHalfIsZero(end.Controls[0]) {
-			narrow := choice
-			choice = s.newVariable(ir.I32)
-			s.unary(asm.MOV, asm.Long, choice, direct(narrow))
-		}
+		choice, phis := s.zeroExtended(end.Controls[0]), s.bindPhis()
 		in := s.add(jumpTable)
-		in.uses[first] = choice
-		s.bindPhis(in)
+		in.uses[first], in.bindings = choice, phis
 	case ir.Return:
 		start := len(s.bindings)
 		var assigner asm.Assigner
@@ -113,9 +107,23 @@ func (s *selector) selectEnd(b *block) {
 	}
 }
 
-// bindPhis makes the last instruction of a block use the arguments of its successors' phis.
-func (s *selector) bindPhis(in *instruction) {
-	in.bindings.start = int32(len(s.bindings))
+// zeroExtended gives the I32 v with the upper half of its register zero.
+func (s *selector) zeroExtended(v *ir.Value) variable {
+	switch {
+	case s.upperHalfIsZero(v):
+		return s.variable(v)
+	case v.Op == ir.OpConst:
+		return s.number(ir.I64, int64(uint32(v.Int)))
+	}
+	result := s.newVariable(ir.I32)
+	s.unary(asm.MOV, asm.Long, result, direct(s.variable(v)))
+	return result
+}
+
+// bindPhis gives the bindings with which the last instruction of a block uses
+// the arguments of its successors' phis.
+func (s *selector) bindPhis() span {
+	start := int32(len(s.bindings))
 	edges := within(s.edges, s.current.successors)
 	for i := range edges {
 		e := &edges[i]
@@ -124,13 +132,17 @@ func (s *selector) bindPhis(in *instruction) {
 			if phi.Op != ir.OpPhi {
 				break
 			}
-			if s.values[phi.ID].uses > 0 && !s.isAlias(phi) {
-				s.bindings = append(s.bindings, binding{s.variable(phi.Args[e.phiIndex]), s.variable(phi)})
+			switch state, argument := &s.values[phi.ID], phi.Args[e.phiIndex]; {
+			case state.uses == 0 || s.isAlias(phi):
+			case state.extended:
+				s.bindings = append(s.bindings, binding{s.zeroExtended(argument), s.variable(phi)})
+			default:
+				s.bindings = append(s.bindings, binding{s.variable(argument), s.variable(phi)})
 			}
 		}
 		e.phis.end = int32(len(s.bindings))
 	}
-	in.bindings.end = int32(len(s.bindings))
+	return span{start, int32(len(s.bindings))}
 }
 
 // addThrowing adds the instruction for v, through which a stack may be walked.
@@ -138,11 +150,11 @@ func (s *selector) addThrowing(k kind, v *ir.Value) *instruction {
 	inTry := s.endsBlock(v, ir.Invoke)
 	s.sticky |= ordered
 	if inTry {
+		s.frame.hasTry = true
 		s.writeMailboxes()
 	}
 	in := s.add(k)
 	in.inTry = inTry
-	s.frame.needed = s.frame.needed || k != tailCall
 	return in
 }
 

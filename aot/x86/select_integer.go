@@ -123,15 +123,15 @@ func (s *selector) selectAnd(v *ir.Value, result variable) {
 	size := sizeOf(v.Type)
 	for i, x := range v.Args {
 		switch y := v.Args[1-i]; {
-		case isConstant(y, math.MaxUint8):
+		case y.IsConst(math.MaxUint8):
 			s.extend(result, v.Type, ir.Uint8, s.source(x, asm.Byte))
-		case isConstant(y, math.MaxUint16):
+		case y.IsConst(math.MaxUint16):
 			s.extend(result, v.Type, ir.Uint16, s.source(x, asm.Word))
-		case isConstant(y, math.MaxUint32):
+		case y.IsConst(math.MaxUint32):
 			s.extend(result, v.Type, ir.Uint32, s.source(x, asm.Long))
 		case s.absorbs(y, ir.OpNot) && x.Block != nil:
 			s.threeOperand(asm.ANDN, size, result, s.variable(y.Args[0]), s.source(x, size))
-		case s.absorbs(y, ir.OpAdd) && y.Args[0] == x && isConstant(y.Args[1], -1):
+		case s.absorbs(y, ir.OpAdd) && y.Args[0] == x && y.Args[1].IsConst(-1):
 			s.unary(asm.BLSR, size, result, direct(s.variable(x)))
 		case s.absorbs(y, ir.OpNeg) && y.Args[0] == x:
 			s.unary(asm.BLSI, size, result, direct(s.variable(x)))
@@ -203,6 +203,8 @@ func (s *selector) selectShift(v *ir.Value, result variable, byConstant, byRegis
 		s.shift(byRegister, size, result, s.source(x, size), s.shiftCount(count, size))
 	case amount == 0:
 		s.unary(asm.MOV, size, result, s.source(x, size))
+	case amount == 1 && v.Op == ir.OpShl:
+		s.binary(asm.ADD, size, result, s.variable(x), direct(s.variable(x))).flags |= mayBeLEA | needsRegister
 	default:
 		s.inPlace(byConstant, size, result, s.variable(x), asm.Immediate(amount))
 	}

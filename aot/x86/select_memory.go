@@ -81,7 +81,7 @@ func (s *selector) based(pointer *ir.Value, displacement int64) source {
 	case pointer.Op == ir.OpAddress && total >= 0 && isSmall(total):
 		place.displacement, place.symbol = int32(total), pointer.Symbol()
 	case pointer.Op == ir.OpSlotAddress:
-		place.displacement, place.slot, place.base = int32(total), s.frame.slotFor(pointer.Aux.(*ir.Slot)), framePointer
+		place.displacement, place.slot, place.base = int32(total), s.frame.slotFor(pointer.Slot()), framePointer
 	default:
 		place.base = s.variable(pointer)
 	}
@@ -123,7 +123,7 @@ func (s *selector) selectMemory(v *ir.Value) {
 		in := s.add(stackAllocate)
 		in.result, in.resultRegister = s.result(v), probeRegister
 		s.constrain(in, start, 0)
-		s.frame.needed, s.frame.grows = true, true
+		s.frame.grows = true
 	case ir.OpKeepAlive:
 		if v.Args[0].Block != nil {
 			s.add(nothing).uses[base] = s.variable(v.Args[0])

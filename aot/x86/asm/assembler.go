@@ -49,7 +49,7 @@ type gap struct {
 	target    Label // none for padding
 	condition Condition
 	alignment int32
-	limit     int32 // the most padding that is worth having
+	end       Label // of the code that padding is for, if not all
 	size      int32
 	total     int32 // of this gap and all before it
 }
@@ -125,12 +125,13 @@ func (a *Assembler) Bytes(bytes ...byte) { a.code = append(a.code, bytes...) }
 func (a *Assembler) Data(size Size, value Operand) { a.immediate(size, &value) }
 
 // Align pads with no-ops to a multiple of alignment, and aligns the object at least as much.
-func (a *Assembler) Align(alignment int) { a.AlignWithin(alignment, alignment) }
+func (a *Assembler) Align(alignment int) { a.AlignUpTo(0, alignment) }
 
-// AlignWithin is Align, but does nothing where that takes more than limit bytes.
-func (a *Assembler) AlignWithin(alignment, limit int) {
+// AlignUpTo is Align, but pads only if the code from here to end then touches
+// fewer lines of that size.
+func (a *Assembler) AlignUpTo(end Label, alignment int) {
 	a.alignment = max(a.alignment, alignment)
-	a.gaps = append(a.gaps, gap{code: int32(len(a.code)), alignment: int32(alignment), limit: int32(limit)})
+	a.gaps = append(a.gaps, gap{code: int32(len(a.code)), alignment: int32(alignment), end: end})
 }
 
 func (a *Assembler) immediate(size Size, o *Operand) {
@@ -194,9 +195,7 @@ func (a *Assembler) relax() {
 		for i := range a.gaps {
 			g := &a.gaps[i]
 			if g.target == 0 {
-				if g.size = -(g.code + total) & (g.alignment - 1); g.size > g.limit {
-					g.size = 0
-				}
+				g.size = a.padding(i, g.code+total)
 			}
 			total += g.size
 			g.total = total
@@ -215,6 +214,24 @@ func (a *Assembler) relax() {
 			}
 		}
 	}
+}
+
+// padding gives the size of gap i, which starts at offset.
+func (a *Assembler) padding(i int, offset int32) int32 {
+	g := &a.gaps[i]
+	size := -offset & (g.alignment - 1)
+	if g.end == 0 {
+		return size
+	}
+	end := a.labels[g.end-1]
+	length := end.code - g.code
+	for _, inner := range a.gaps[i+1 : end.gaps] {
+		length += inner.size
+	}
+	if (length-1)&(g.alignment-1) < size {
+		return 0
+	}
+	return size
 }
 
 // Finish resolves the labels and returns the code as the definition of symbol.
