@@ -16,14 +16,15 @@ type auditorState struct {
 	top          magic.Address // of a stack of objects, in the work stack's memory
 	overflowed   bool
 	reachedBytes uintptr
-	scannedBytes uintptr // of what it reached, all but large objects without references
 }
 
 // audit stops the machine unless every reference that the program can reach is
 // to a whole, marked object. After a full collection, nothing else may be marked.
 func audit(full bool) {
 	auditor = auditorState{top: workBase}
+	stress.work += collectionBytes
 	for thread := sched.FirstThread(); thread != nil; thread = thread.Next {
+		stress.work += 4 * uintptr(thread.StackBase-thread.StackPointer) // a word there costs more than a field
 		for slot := thread.StackPointer &^ (wordSize - 1); slot < thread.StackBase; slot += wordSize {
 			auditAmbiguous(*slotAt(slot))
 			auditAmbiguous(*slotAt(slot) - 1)
@@ -128,7 +129,7 @@ func auditStack() {
 func auditFields(o abi.Object) {
 	t := typeOf(o)
 	if o >= smallBase || len(t.References) != 0 {
-		auditor.scannedBytes += uintptr(sizeOf(o, t))
+		stress.work += uintptr(sizeOf(o, t))
 	}
 	if !t.IsArray() {
 		visitRuns(o, t.References, auditSlot)

@@ -9,11 +9,10 @@ const (
 	// poison is neither a type nor an address, so any use of freed memory faults.
 	poison = 0xDEAD_0000_0000_DEA8
 
-	// The interval between collections grows by one allocation for each
-	// backoffBytes that the audits have read. A program then slows down by about
-	// the square root of what it would, and short ones lose nothing.
-	backoffBytes = 256 << 10
-	// collectionBytes is what a collection counts as, besides.
+	// The interval between collections grows by the cube of the audits' work, in
+	// this unit. Short programs lose nothing, and all finish within seconds.
+	backoffBytes = 16 << 20
+	// collectionBytes is the work that a collection counts as, besides the bytes that its audit reads.
 	collectionBytes = 32 << 10
 
 	fullEvery = 4
@@ -37,7 +36,8 @@ func (s *stressState) isOn() bool { return abi.Settings.Stress != 0 }
 // isDue counts an allocation, and reports whether to collect before it.
 func (s *stressState) isDue() bool {
 	s.allocations++
-	return s.isOn() && s.allocations >= abi.Settings.Stress+s.work/backoffBytes && !nursery.promised
+	backoff := s.work / backoffBytes
+	return s.isOn() && s.allocations >= abi.Settings.Stress+backoff*backoff*backoff && !nursery.promised
 }
 
 func (s *stressState) collect() {
@@ -48,7 +48,6 @@ func (s *stressState) collect() {
 		collect(Minor)
 	}
 	s.allocations = 0
-	s.work += collectionBytes + auditor.scannedBytes
 }
 
 func poisonFreeLines(b *block) {
