@@ -1,6 +1,7 @@
 package gofront
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -59,6 +60,33 @@ func (l *lowering) callSupport(name string, arguments ...*ir.Value) value {
 		return l.Call(symbol, arguments...)
 	}
 	return nil
+}
+
+// unevaluated returns the instructions within the operands of Sizeof and Alignof.
+// Go does not evaluate those, but in a generic function go/ssa does.
+func unevaluated(f *ssa.Function) map[ssa.Instruction]bool {
+	within := map[ssa.Instruction]bool{}
+	var mark func(user ssa.Instruction, opening token.Pos)
+	mark = func(user ssa.Instruction, opening token.Pos) {
+		for _, operand := range user.Operands(nil) {
+			part, ok := (*operand).(ssa.Instruction)
+			switch part.(type) {
+			case *ssa.Phi, *ssa.Alloc:
+				continue // harmless, and other instructions may write to them
+			}
+			// What the source only implies has no position, and goes with its one user.
+			if ok && !within[part] && (part.Pos() > opening || !part.Pos().IsValid() && len(*(*operand).Referrers()) == 1) {
+				within[part] = true
+				mark(part, opening)
+			}
+		}
+	}
+	for call, builtin := range operands[*ssa.Builtin](f) {
+		if builtin.Name() == "Sizeof" || builtin.Name() == "Alignof" {
+			mark(call, call.Pos())
+		}
+	}
+	return within
 }
 
 func (l *lowering) lowerBuiltin(name string, call *ssa.Call) value {

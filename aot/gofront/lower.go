@@ -53,12 +53,15 @@ func (k *Kernel) lower(f *function) (*ir.Func, error) {
 	for range f.ssa.Blocks[1:] {
 		l.blocks = append(l.blocks, l.Func.NewBlock())
 	}
+	skipped := unevaluated(f.ssa)
 	// In this order a value is defined before it is used, except by phis.
 	for _, block := range f.ssa.DomPreorder() {
 		l.Block = l.blocks[block.Index]
 		for _, instruction := range block.Instrs {
-			l.moveTo(instruction.Pos())
-			l.lowerInstruction(instruction)
+			if !skipped[instruction] {
+				l.moveTo(instruction.Pos())
+				l.lowerInstruction(instruction)
+			}
 		}
 	}
 	return l.Finish(), l.err

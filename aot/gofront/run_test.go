@@ -1,44 +1,20 @@
 package gofront_test
 
 import (
-	"cmp"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
-	"github.com/redline/redline/aot/codegen"
-	"github.com/redline/redline/aot/gofront"
 	"github.com/redline/redline/aot/gofront/internal/sample"
-	"github.com/redline/redline/aot/link"
+	"github.com/redline/redline/aot/gofront/kerneltest"
 	"github.com/redline/redline/aot/sdk/sdktest"
 	"github.com/redline/redline/boot"
-	"github.com/redline/redline/ir"
 	"github.com/redline/redline/korlib/abi"
 	"github.com/redline/redline/qemu"
 )
-
-// addFolder copies the Go files under a folder of the module into sources, as another folder.
-func addFolder(t *testing.T, sources fstest.MapFS, folder, as string) {
-	t.Helper()
-	from := os.DirFS("../../" + folder)
-	err := fs.WalkDir(from, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err == nil && path.Ext(name) == ".go" {
-			file := &fstest.MapFile{}
-			sources[as+"/"+name] = file
-			file.Data, err = fs.ReadFile(from, name)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // run boots the real kernel's machine layer with a main of the test's own.
 func run(t *testing.T, target string, optimize bool, statements string) (stdout, stderr string, code int) {
@@ -51,41 +27,16 @@ func run(t *testing.T, target string, optimize bool, statements string) (stdout,
 		t.Skip("this host cannot run a Linux image")
 	}
 
-	sources := fstest.MapFS{}
-	addFolder(t, sources, "korlib", "korlib")
-	addFolder(t, sources, "ehtable", "ehtable")
-	addFolder(t, sources, "aot/gofront/internal/sample", "korlib/sample")
-	for name := range sources {
-		if path.Dir(name) == "korlib/start" {
-			delete(sources, name)
-		}
-	}
 	main, err := os.ReadFile("testdata/start.go")
 	if err != nil {
 		t.Fatal(err)
 	}
-	sources["korlib/start/start.go"] = &fstest.MapFile{Data: []byte(strings.Replace(string(main), "// statements", statements, 1))}
-	kernel, err := gofront.Load(sources, target, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-
-	objects, err := codegen.Compile(kernel, kernel.Functions(), codegen.Options{Optimize: optimize, Verify: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	definitions := map[*ir.Symbol]*link.Object{}
-	for _, object := range objects {
-		definitions[object.Symbol] = object
-	}
-	image, err := link.Link(link.Options{Platform: platform, Lookup: kernel.Lookup, Resolve: func(symbol *ir.Symbol) (*link.Object, error) {
-		return cmp.Or(definitions[symbol], kernel.Object(symbol)), nil
-	}})
-	if err != nil {
-		t.Fatal(err)
-	}
+	image := kerneltest.Build(t, kerneltest.Options{
+		Module: "../..", Target: target, Platform: platform, Optimize: optimize, Packages: []string{"aot/gofront/internal/sample"},
+		Start: strings.Replace(string(main), "// statements", statements, 1),
+	})
 	file := filepath.Join(t.TempDir(), "image")
-	if err := os.WriteFile(file, image.ELF, 0o755); err != nil {
+	if err := os.WriteFile(file, image, 0o755); err != nil {
 		t.Fatal(err)
 	}
 	var out, errs strings.Builder

@@ -2,6 +2,7 @@ package link
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/redline/redline/ehtable/encode"
 	"github.com/redline/redline/ir"
@@ -207,22 +208,12 @@ func (l *linker) add(p *placement, object *Object) {
 
 // appendNeeds adds what object leads to, so that its first reference is last.
 func (l *linker) appendNeeds(pending []reference, object *Object) []reference {
-	for _, symbol := range object.Keeps {
-		pending = append(pending, reference{symbol, object})
-	}
-	if object.Method != nil {
-		for _, clause := range object.Method.Clauses {
-			for _, symbol := range []any{clause.ClassSymbol, clause.FilterSymbol} {
-				if symbol != nil {
-					pending = append(pending, reference{symbol.(*ir.Symbol), object})
-				}
-			}
+	first := len(pending)
+	for symbol := range object.Needs {
+		if l.placements[symbol] == nil {
+			pending = append(pending, reference{symbol, object})
 		}
 	}
-	for i := len(object.Relocs) - 1; i >= 0; i-- {
-		if target := object.Relocs[i].Target; l.placements[target] == nil {
-			pending = append(pending, reference{target, object})
-		}
-	}
+	slices.Reverse(pending[first:])
 	return pending
 }

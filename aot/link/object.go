@@ -5,6 +5,7 @@ package link
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/redline/redline/ehtable/encode"
 	"github.com/redline/redline/ir"
@@ -38,6 +39,24 @@ type Object struct {
 	Method *encode.Method
 	// Instructions are filled in only for listings. The last marks where data starts.
 	Instructions []Instruction
+}
+
+// Needs yields the symbols that an image with o must have too, some of them more than once.
+func (o *Object) Needs(yield func(*ir.Symbol) bool) {
+	for _, r := range o.Relocs {
+		if !yield(r.Target) {
+			return
+		}
+	}
+	for i := 0; o.Method != nil && i < len(o.Method.Clauses); i++ {
+		clause := &o.Method.Clauses[i]
+		for _, named := range [...]any{clause.ClassSymbol, clause.FilterSymbol} {
+			if symbol, ok := named.(*ir.Symbol); ok && !yield(symbol) {
+				return
+			}
+		}
+	}
+	slices.Values(o.Keeps)(yield)
 }
 
 // An Instruction is where one starts in its object, and where it comes from.

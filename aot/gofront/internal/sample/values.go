@@ -99,7 +99,18 @@ func aggregates(h *hash) {
 	h.integers(len(first), second[0], third[1], length)
 }
 
+// measure must evaluate only what stands outside Sizeof.
+func measure[T any](h *hash, none []T, missing *stack[T], count func(*hash) T) {
+	counted := count(h)
+	h.add(uint64(unsafe.Sizeof(none[0]) + unsafe.Alignof(missing.items[len(none)+9]) + unsafe.Sizeof(count(h)) + unsafe.Sizeof(counted)))
+	h.add(uint64(unsafe.Sizeof(*missing)))
+}
+
 func sequences(h *hash) {
+	measure(h, nil, nil, func(h *hash) int16 {
+		h.add(1)
+		return 0
+	})
 	var array [40]uint16
 	for i := range array {
 		array[i] = uint16(i * 1000)

@@ -1,0 +1,38 @@
+// Package start stands in for the kernel's own, and reports what a loader handed over.
+package start
+
+import (
+	"github.com/redline/redline/korlib/abi"
+	"github.com/redline/redline/korlib/machine"
+	"github.com/redline/redline/korlib/magic"
+	"github.com/redline/redline/korlib/report"
+)
+
+// ballast is the number of words that follow it, each a multiple of its index.
+//
+//redline:linked
+var ballast uint64
+
+var zeros [1 << 16]uint64
+
+func Main(boot magic.Address) {
+	machine.Start(boot, func(abi.Fault, magic.Address, *abi.Registers) { report.Fatal("fault") })
+	for i := range ballast {
+		if *magic.At[uint64](magic.AddressOf(&ballast) + 8 + 8*magic.Address(i)) != i*0x9E3779B97F4A7C15 {
+			report.Fatal("data was not loaded")
+		}
+	}
+	for i := range zeros {
+		if magic.LoadVolatile(&zeros[i]) != 0 {
+			report.Fatal("memory was not cleared")
+		}
+	}
+	report.Text("arguments ")
+	report.Text(machine.Arguments())
+	report.Text(" processors ")
+	report.Decimal(uint64(machine.CPUCount()))
+	report.Text(" megabytes ")
+	report.Decimal(uint64(machine.TotalMemory() >> 20))
+	report.Text(" end")
+	machine.Exit(0)
+}
