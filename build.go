@@ -30,6 +30,8 @@ type BuildOptions struct {
 	Target aot.Target
 	// Unoptimized compiles C# in Debug, and leaves out the optional passes.
 	Unoptimized bool
+	// Files, if set, is a folder whose contents the program finds in its working directory.
+	Files string
 	// Verify checks the IR after every pass, to find a compiler bug.
 	Verify bool
 	// Inspect asks the compiler to keep more than the image.
@@ -68,6 +70,9 @@ func Build(ctx context.Context, options BuildOptions) (*Image, error) {
 	}
 	program, err := dotnet.Load(ctx, options.Inputs, configuration)
 	if err != nil {
+		return nil, err
+	}
+	if platform, err = withFiles(platform, program.Content, options.Files); err != nil {
 		return nil, err
 	}
 	managed, err := fs.Sub(runtimeSources, "korlib/managed")

@@ -29,49 +29,51 @@ type Program struct {
 	Assemblies map[string]string
 	// Properties are the configProperties of runtimeconfig.json.
 	Properties map[string]string
+	// Content maps the names of the files that a project copies beside its assembly to their paths.
+	Content map[string]string
 }
 
 // Load makes a Program of one or more C# files, or of one project, folder or assembly.
 func (s *SDK) Load(ctx context.Context, inputs []string, configuration Configuration) (*Program, error) {
-	assembly, err := s.assemblyOf(ctx, inputs, configuration)
-	if err != nil {
-		return nil, err
-	}
-	program, err := s.Resolve(assembly)
+	program, err := s.load(ctx, inputs, configuration)
 	if _, ok := errors.AsType[*metadata.FormatError](err); ok {
 		return nil, fmt.Errorf("%w; give Redline the .dll that `dotnet build` makes, its project, or .cs files", err)
 	}
 	return program, err
 }
 
-func (s *SDK) assemblyOf(ctx context.Context, inputs []string, configuration Configuration) (string, error) {
+func (s *SDK) load(ctx context.Context, inputs []string, configuration Configuration) (*Program, error) {
 	if len(inputs) == 0 {
-		return "", errors.New("there is no input: name .cs files, a project or an assembly")
+		return nil, errors.New("there is no input: name .cs files, a project or an assembly")
 	}
 	for i, input := range inputs {
 		info, err := os.Stat(input)
 		switch {
 		case errors.Is(err, fs.ErrNotExist) && i > 0:
-			return "", fmt.Errorf("%s does not exist: check the path; a program's arguments go after --", input)
+			return nil, fmt.Errorf("%s does not exist: check the path; a program's arguments go after --", input)
 		case errors.Is(err, fs.ErrNotExist):
-			return "", fmt.Errorf("%s does not exist: check the path", input)
+			return nil, fmt.Errorf("%s does not exist: check the path", input)
 		case err != nil:
-			return "", err
+			return nil, err
 		case extension(input) == ".cs" && !info.IsDir():
 			continue
 		case len(inputs) > 1:
-			return "", fmt.Errorf("%s is not a .cs file, so it must be the only input; a program's arguments go after --", input)
+			return nil, fmt.Errorf("%s is not a .cs file, so it must be the only input; a program's arguments go after --", input)
 		case info.IsDir():
 			if input, err = projectIn(input); err != nil {
-				return "", err
+				return nil, err
 			}
 		}
 		if slices.Contains(projectExtensions(), extension(input)) {
-			return s.buildProject(ctx, input, configuration)
+			return s.loadProject(ctx, input, configuration)
 		}
-		return input, nil
+		return s.Resolve(input)
 	}
-	return s.Compile(ctx, inputs, configuration)
+	assembly, err := s.Compile(ctx, inputs, configuration)
+	if err != nil {
+		return nil, err
+	}
+	return s.Resolve(assembly)
 }
 
 // Resolve finds the assemblies that the one at path may use, as the dotnet host does on linux-x64.

@@ -2,7 +2,6 @@ package sdk
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,46 +25,74 @@ func projectIn(folder string) (string, error) {
 	return projects[0], nil
 }
 
-// buildProject runs dotnet build and returns the path of the assembly.
-func (s *SDK) buildProject(ctx context.Context, project string, configuration Configuration) (string, error) {
+// loadProject runs dotnet build and resolves what it made.
+func (s *SDK) loadProject(ctx context.Context, project string, configuration Configuration) (*Program, error) {
 	absolute, err := filepath.Abs(project)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	args := []string{"build", absolute, "--configuration", string(configuration), "--disable-build-servers"}
-	built, err := s.msbuild(ctx, append(args, "-target:Build"))
-	if err != nil || built.TargetPath != "" {
-		return built.TargetPath, err
+	evaluated, err := s.msbuild(ctx, args) // with no target, nothing is built
+	if err != nil {
+		return nil, err
 	}
-
-	// A project for several frameworks has an output for each. Take the newest that can run.
-	for major := dotnetMajor; major >= 5; major-- {
-		framework := fmt.Sprintf("net%d.0", major)
-		if slices.Contains(strings.Fields(strings.ReplaceAll(built.TargetFrameworks, ";", " ")), framework) {
-			built, err = s.msbuild(ctx, append(args, "--framework", framework))
-			return built.TargetPath, err
+	if frameworks := evaluated.Properties.TargetFrameworks; evaluated.Properties.TargetPath == "" {
+		framework := newestFramework(frameworks)
+		if framework == "" {
+			return nil, fmt.Errorf("%s targets %q: add net10.0 to its TargetFrameworks", project, frameworks)
+		}
+		args = append(args, "--framework", framework)
+	}
+	built, err := s.msbuild(ctx, append(args, "-target:Build", "-getTargetResult:"+contentTarget))
+	if err != nil {
+		return nil, err
+	}
+	program, err := s.Resolve(built.Properties.TargetPath)
+	if err != nil {
+		return nil, err
+	}
+	program.Content = make(map[string]string)
+	for _, item := range built.TargetResults[contentTarget].Items {
+		forHost := filepath.Base(item.FullPath) == "apphost" ||
+			strings.HasSuffix(item.TargetPath, ".deps.json") || strings.HasSuffix(item.TargetPath, ".runtimeconfig.json")
+		if name := filepath.Clean(strings.ReplaceAll(item.TargetPath, `\`, "/")); !forHost && filepath.IsLocal(name) {
+			program.Content[name] = item.FullPath
 		}
 	}
-	return "", fmt.Errorf("%s targets %q: add net10.0 to its TargetFrameworks", project, built.TargetFrameworks)
+	return program, nil
 }
 
-type projectProperties struct{ TargetPath, TargetFrameworks string }
+// newestFramework returns the newest in a TargetFrameworks list that Redline runs, or "".
+func newestFramework(list string) string {
+	frameworks := strings.Fields(strings.ReplaceAll(list, ";", " "))
+	for major := dotnetMajor; major >= 5; major-- {
+		if framework := fmt.Sprintf("net%d.0", major); slices.Contains(frameworks, framework) {
+			return framework
+		}
+	}
+	return ""
+}
 
-func (s *SDK) msbuild(ctx context.Context, args []string) (projectProperties, error) {
-	var result struct{ Properties projectProperties }
+// contentTarget is the MSBuild target that lists the files to be copied beside the assembly.
+const contentTarget = "GetCopyToOutputDirectoryItems"
+
+type buildResult struct {
+	Properties    struct{ TargetPath, TargetFrameworks string }
+	TargetResults map[string]struct {
+		Items []struct{ FullPath, TargetPath string }
+	}
+}
+
+func (s *SDK) msbuild(ctx context.Context, args []string) (result buildResult, err error) {
 	scratch, err := os.MkdirTemp("", "redline-")
 	if err != nil {
-		return result.Properties, err
+		return result, err
 	}
 	defer os.RemoveAll(scratch)
 	resultPath := filepath.Join(scratch, "result.json")
-	args = append(args, "-getProperty:TargetPath,TargetFrameworks", "-getResultOutputFile:"+resultPath)
-	if err := s.runTool(ctx, args...); err != nil {
-		return result.Properties, err
+	if err := s.runTool(ctx, append(args, "-getProperty:TargetPath,TargetFrameworks", "-getResultOutputFile:"+resultPath)...); err != nil {
+		return result, err
 	}
-	data, err := os.ReadFile(resultPath)
-	if err == nil {
-		err = json.Unmarshal(data, &result)
-	}
-	return result.Properties, err
+	_, err = readJSON(resultPath, &result)
+	return result, err
 }

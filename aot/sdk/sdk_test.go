@@ -200,13 +200,17 @@ func TestNewerAssemblyIsRefused(t *testing.T) {
 func TestProjectFolder(t *testing.T) {
 	folder := write(t, files{"Program.cs": "return 3;", "tool.csproj": `<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
 		<OutputType>Exe</OutputType><TargetFrameworks>net10.0</TargetFrameworks><DebugType>embedded</DebugType>
-		<InvariantGlobalization>true</InvariantGlobalization></PropertyGroup></Project>`})
+		<InvariantGlobalization>true</InvariantGlobalization></PropertyGroup>
+		<ItemGroup><None Update="data/*" CopyToOutputDirectory="Always" /></ItemGroup></Project>`, "data/x.txt": "", "private.txt": ""})
 	program, err := sdktest.Find(t).Load(t.Context(), []string{folder}, sdk.Release)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if program.Main != folder+"/bin/Release/net10.0/tool.dll" || program.Properties["System.Globalization.Invariant"] != "true" {
 		t.Errorf("got %s with %v", program.Main, program.Properties)
+	}
+	if len(program.Content) != 1 || program.Content["data/x.txt"] != folder+"/data/x.txt" {
+		t.Errorf("content: %v", program.Content)
 	}
 	file, err := metadata.Open(program.Main)
 	if err != nil {

@@ -19,6 +19,7 @@ const inputHelp = "INPUT is one or more .cs files, a project file or folder, or 
 // buildFlags are those of every command that compiles.
 type buildFlags struct {
 	target  string
+	files   string
 	level   int
 	stats   bool
 	inspect aot.Inspect
@@ -27,6 +28,7 @@ type buildFlags struct {
 func (f *buildFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.target, "target", string(aot.PC), "`pc` for a bootable image, or linux for a static executable")
+	flags.StringVar(&f.files, "files", "", "pack the contents of `DIR` into the image, as the program's working directory")
 	flags.IntVarP(&f.level, "optimize", "O", 1, "-O0 compiles C# in Debug and leaves out the optional passes")
 	flags.BoolVar(&f.stats, "stats", false, "print the build's figures on stderr")
 }
@@ -37,7 +39,7 @@ func (f *buildFlags) build(ctx context.Context, inputs []string) (*redline.Image
 	}
 	image, err := redline.Build(ctx, redline.BuildOptions{
 		Inputs: inputs, Target: aot.Target(f.target), Unoptimized: f.level == 0, Inspect: f.inspect,
-		Verify: os.Getenv("REDLINE_VERIFY") == "1",
+		Files: f.files, Verify: os.Getenv("REDLINE_VERIFY") == "1",
 	})
 	if err != nil {
 		return nil, err
