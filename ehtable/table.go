@@ -43,18 +43,20 @@ type Site struct {
 // the instruction in question, even to a call that is the last of its method.
 //
 //redline:inline
+//redline:nobounds
 func (t *Table) SiteAt(ip uintptr) SiteID {
 	offset := ip - 1 - uintptr(t.Code)
 	word := offset / 64
 	if word >= uintptr(len(t.Starts)) {
 		return 0
 	}
-	return SiteID(t.Ranks[word] + uint32(popCount(t.Starts[word]<<(^offset%64))))
+	return SiteID(t.Ranks[word] + uint32(popCount(t.Starts[word]<<(^offset&63))))
 }
 
 // ClauseAt returns the innermost clause whose try holds ip. Outer leads to the rest.
 //
 //redline:inline
+//redline:nobounds
 func (t *Table) ClauseAt(ip uintptr) ClauseID { return t.Innermost[t.SiteAt(ip)] }
 
 // MethodAt returns the method that holds ip, or nil.

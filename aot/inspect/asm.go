@@ -43,7 +43,7 @@ func (m method) writeCode(out io.Writer, code []byte, symbols x86asm.SymLookup) 
 			continue
 		}
 		m.writeOpenings(out, extent.Begin)
-		if place := m.place(encode.Position(instruction.Pos)); place != lastPlace && place != "" {
+		if place := m.shortPlace(encode.Position(instruction.Pos)); place != lastPlace && place != "" {
 			fmt.Fprintf(out, "            ; %s\n", place)
 			lastPlace = place
 		}

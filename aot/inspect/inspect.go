@@ -109,10 +109,22 @@ func (m method) span(r ehtable.Range) string {
 	return fmt.Sprintf("%#x-%#x", m.address+uint64(r.Begin), m.address+uint64(r.End))
 }
 
-// place prints a position and those that it was inlined at, innermost first.
-// It leaves out functions that have no source.
+// place prints a position and those that it was inlined at.
 func (m method) place(position encode.Position) string {
-	var parts []string
+	return strings.Join(m.places(position), ", inlined in ")
+}
+
+// shortPlace is place without the frames in the middle.
+func (m method) shortPlace(position encode.Position) string {
+	parts := m.places(position)
+	if len(parts) > 2 {
+		parts = slices.Delete(parts, 1, len(parts)-1)
+	}
+	return strings.Join(parts, ", inlined in ")
+}
+
+// places lists the frames at position that have a source, innermost first.
+func (m method) places(position encode.Position) (parts []string) {
 	for len(m.Method.Frames) > 0 {
 		frame := m.Method.Frames[position.Frame]
 		if frame.Source != nil {
@@ -127,5 +139,5 @@ func (m method) place(position encode.Position) string {
 		}
 		position = frame.CallSite
 	}
-	return strings.Join(parts, ", inlined in ")
+	return parts
 }

@@ -47,11 +47,26 @@ func (f StackFrame) Visited(clause ehtable.ClauseID) bool { return clause > f.un
 //redline:inline
 func (f StackFrame) AllVisited() bool { return f.unvisited == ehtable.NoClause }
 
-// Visit marks the innermost clause that has no mark, and returns it with the marked frame.
+// Unvisited returns the innermost clause that has no mark.
 //
 //redline:inline
-func (f StackFrame) Visit() (*ehtable.ExceptionHandlingClause, StackFrame) {
-	clause := &Table.Clauses[f.unvisited]
-	f.unvisited = clause.Outer
-	return clause, f
+//redline:nobounds
+func (f StackFrame) Unvisited() *ehtable.ExceptionHandlingClause { return &Table.Clauses[f.unvisited] }
+
+// Visit returns the frame with that clause marked.
+//
+//redline:inline
+func (f StackFrame) Visit() StackFrame {
+	f.unvisited = f.Unvisited().Outer
+	return f
+}
+
+// or returns f, or other if f is the zero StackFrame.
+//
+//redline:inline
+func (f StackFrame) or(other StackFrame) StackFrame {
+	if f.BP == 0 {
+		return other
+	}
+	return f
 }

@@ -10,13 +10,6 @@ import (
 // This file is --trace-throws. When that is off, each step costs a branch that is never taken.
 
 //redline:inline
-func logThrow(exception abi.Object, join abi.TraceJoin) {
-	if abi.Settings.TraceThrows {
-		printThrow(exception, join)
-	}
-}
-
-//redline:inline
 func logFrame(frame StackFrame) {
 	if abi.Settings.TraceThrows {
 		printFrame(frame.IP, frame.BP)
@@ -24,16 +17,9 @@ func logFrame(frame StackFrame) {
 }
 
 //redline:inline
-func logVerdict(clause *ehtable.ExceptionHandlingClause, accepted bool) {
+func logClause(clause *ehtable.ExceptionHandlingClause) {
 	if abi.Settings.TraceThrows {
-		printVerdict(clause, accepted)
-	}
-}
-
-//redline:inline
-func logLanding(clause *ehtable.ExceptionHandlingClause) {
-	if abi.Settings.TraceThrows {
-		printLanding(clause)
+		printVisit(clause)
 	}
 }
 
@@ -59,17 +45,10 @@ func printFrame(ip uintptr, bp magic.Address) {
 }
 
 //redline:cold
-func printVerdict(clause *ehtable.ExceptionHandlingClause, accepted bool) {
+func printVisit(clause *ehtable.ExceptionHandlingClause) {
 	report.Text("            ")
 	printClause(clause)
-	switch {
-	case clause.Kind.CleansUp():
-		report.Text(" waits for pass 2\n")
-	case accepted:
-		report.Text(" accepts\n")
-	default:
-		report.Text(" declines\n")
-	}
+	report.Text("\n")
 }
 
 //redline:cold

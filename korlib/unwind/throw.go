@@ -69,41 +69,60 @@ type handler struct {
 //redline:throws
 //redline:noreturn
 func search(exception abi.Object, bp magic.Address, earlier abi.Object, join abi.TraceJoin) {
-	var addresses traceBuffer
-	trace := recorder{exception: exception, newest: earlier, join: join}
-	var firstLanding StackFrame // spares pass two the frames before it
-	logThrow(exception, join)
-	if observer != 0 {
-		trace.add(&addresses, callerOf(bp).IP).publish(&addresses, 0)
-		upcall.Call(observer, uintptr(exception), 0)
+	trace := recorder{newest: earlier, join: join}
+	if observer != 0 || abi.Settings.TraceThrows {
+		announce(exception, bp, trace)
 	}
+	trace = trace.begin()
 
-	for frame := callerOf(bp); frame.BP != 0; frame = frame.Caller() {
-		trace = trace.add(&addresses, frame.IP)
-		logFrame(frame)
-		for !frame.AllVisited() {
-			clause, marked := frame.Visit()
-			accepted := false
-			switch clause.Kind {
-			case ehtable.Catch:
-				if accepted = catches(clause, exception); accepted {
-					trace = trace.publish(&addresses, clause.Callers)
-				}
-			case ehtable.Filter:
-				trace = trace.publish(&addresses, clause.Callers)
-				accepted = filterAccepts(clause, exception, frame.BP)
+	var firstLanding StackFrame // spares pass two the frames before it
+	for frame := (StackFrame{BP: bp}); ; {
+		for frame, trace = climb(frame, trace); !frame.AllVisited(); frame = frame.Visit() {
+			clause := frame.Unvisited()
+			logClause(clause)
+			if clause.Kind == ehtable.Catch && !catches(clause, exception) {
+				continue
 			}
-			logVerdict(clause, accepted)
-			if firstLanding.BP == 0 && (accepted || clause.Kind.CleansUp()) {
-				firstLanding = frame
+			if clause.Kind.CleansUp() {
+				firstLanding = firstLanding.or(frame)
+				continue
 			}
-			if accepted {
-				unwind(exception, firstLanding, handler{frame.BP, frame.unvisited})
+			trace = trace.publish(exception, clause.Callers)
+			if clause.Kind == ehtable.Catch || filterAccepts(clause, exception, frame.BP) {
+				unwind(exception, firstLanding.or(frame), handler{frame.BP, frame.unvisited})
 			}
-			frame = marked
+			trace = trace.begin()
 		}
 	}
-	report.Fatal("exception thrown outside every upcall")
+}
+
+// climb goes out from frame to the next that is stopped inside a try, and adds each one to trace.
+//
+//redline:inline
+func climb(frame StackFrame, trace recorder) (StackFrame, recorder) {
+	for {
+		if frame = frame.Caller(); frame.BP == 0 {
+			report.Fatal("exception thrown outside every upcall")
+		}
+		trace = trace.add(frame.IP)
+		logFrame(frame)
+		if !frame.AllVisited() {
+			return frame, trace
+		}
+	}
+}
+
+// announce tells those who have asked that a search begins.
+//
+//redline:cold
+func announce(exception abi.Object, bp magic.Address, trace recorder) {
+	if abi.Settings.TraceThrows {
+		printThrow(exception, trace.join)
+	}
+	if observer != 0 {
+		trace.begin().add(callerOf(bp).IP).publish(exception, 0)
+		upcall.Call(observer, uintptr(exception), 0)
+	}
 }
 
 // catches tests the class of a Catch clause.
@@ -136,21 +155,30 @@ func filterAccepts(clause *ehtable.ExceptionHandlingClause, exception abi.Object
 //redline:throws
 //redline:noreturn
 func unwind(exception abi.Object, frame StackFrame, target handler) {
-	for {
+	for ; ; frame = frame.Visit() {
 		for frame.AllVisited() {
 			frame = frame.Caller()
 		}
-		clause, marked := frame.Visit()
-		if clause.Kind.CleansUp() || target == (handler{frame.BP, frame.unvisited}) {
-			logLanding(clause)
-			if clause.Handler.IsEmpty() {
-				report.Fatal("exception reached a handler that was compiled away")
+		clause := frame.Unvisited()
+		if clause.Kind.CleansUp() || frame.BP == target.bp && frame.unvisited == target.clause {
+			clauses := magic.Address(target.clause)<<32 | magic.Address(frame.Visit().unvisited)
+			if abi.Settings.TraceThrows || clause.Handler.IsEmpty() {
+				checkAndLand(clause, exception, frame.BP, target.bp, clauses)
 			}
-			clauses := magic.Address(target.clause)<<32 | magic.Address(marked.unvisited)
-			land(frame.BP, uintptr(clause.Handler.Begin), exception, frame.BP, target.bp, clauses)
+			land(clause, exception, frame.BP, target.bp, clauses)
 		}
-		frame = marked
 	}
+}
+
+//redline:cold
+//redline:throws
+//redline:noreturn
+func checkAndLand(clause *ehtable.ExceptionHandlingClause, exception, bp, targetBP, clauses magic.Address) {
+	if clause.Handler.IsEmpty() {
+		report.Fatal("exception reached a handler that was compiled away")
+	}
+	printLanding(clause)
+	land(clause, exception, bp, targetBP, clauses)
 }
 
 // Resume ends a finally or fault, and goes on with pass two. Its arguments are

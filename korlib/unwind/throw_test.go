@@ -124,6 +124,7 @@ func TestDispatchNeedsNoMemory(t *testing.T) {
 	// No segment of this size can be had.
 	defer func(size uint32) { traceSegmentType.BaseSize = size }(traceSegmentType.BaseSize)
 	traceSegmentType.BaseSize = 1 << 31
+	heap.DetachThread()
 	// Keep the exception where a collection finds them.
 	thread := abi.CurrentThread()
 	thread.Object = exception
@@ -166,7 +167,7 @@ func TestDispatchAgreesWithTheModel(t *testing.T) {
 		var frames []*frame
 		for range rapid.IntRange(0, 8).Draw(t, "runs") {
 			run := []*frame{rapid.SampledFrom(methods).Draw(t, "method")}
-			frames = append(frames, slices.Repeat(run, rapid.SampledFrom([]int{1, 2, bufferedFrames - 1}).Draw(t, "depth"))...)
+			frames = append(frames, slices.Repeat(run, rapid.SampledFrom([]int{1, 2, 63}).Draw(t, "depth"))...)
 		}
 		w := newWorld(append(frames, try("Upcall", catch("all", nil)))...)
 
@@ -213,7 +214,7 @@ func TestVisitMarksInnermostFirst(t *testing.T) {
 		if frame.AllVisited() {
 			break
 		}
-		_, frame = frame.Visit()
+		frame = frame.Visit()
 	}
 	expect(t, marks, "false false", "true false", "true true")
 }
@@ -225,10 +226,10 @@ func TestTraceThrows(t *testing.T) {
 	expect(t, strings.Split(regexp.MustCompile(`BP=\w+`).ReplaceAllString(stderr(), "BP"), "\n"),
 		"throw File",
 		"  pass 1: StackFrame IP=0x1015 BP Program.Work()",
-		"            finally waits for pass 2",
+		"            finally",
 		"  pass 1: StackFrame IP=0x1115 BP Program.Main()",
-		"            catch Format declines",
-		"            catch IO accepts",
+		"            catch Format",
+		"            catch IO",
 		"  pass 2: finally marked visited; landing at 0x1020 in Program.Work()",
 		"  pass 2: catch IO marked visited; landing at 0x1121 in Program.Main()",
 		"")

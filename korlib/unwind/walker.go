@@ -1,6 +1,9 @@
 package unwind
 
-import "github.com/redline/redline/korlib/magic"
+import (
+	"github.com/redline/redline/ehtable"
+	"github.com/redline/redline/korlib/magic"
+)
 
 // This file is all that the unwinder knows about x86.
 //
@@ -46,12 +49,12 @@ func isPlausible(bp, callerBP magic.Address) bool {
 	return callerBP%8 == 0 && callerBP > bp && callerBP-bp <= largestFrame
 }
 
-// land leaves the unwinder for a landing pad in the frame at bp. All the frames
-// below that one vanish, as the pad sets the stack pointer.
+// land leaves the unwinder for the pad of clause in the frame at bp, and hands it
+// four words. All the frames below that one vanish, as the pad sets the stack pointer.
 //
 //redline:inline
 //redline:noreturn
 //redline:throws
-func land(bp magic.Address, pad uintptr, exception, a, b, c magic.Address) {
-	magic.Land(bp, magic.Address(pad), exception, a, b, c)
+func land(clause *ehtable.ExceptionHandlingClause, exception, bp, targetBP, clauses magic.Address) {
+	magic.Land(bp, magic.Address(clause.Handler.Begin), exception, bp, targetBP, clauses)
 }

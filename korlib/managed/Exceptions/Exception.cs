@@ -6,8 +6,13 @@ namespace Redline.Runtime;
 [Replaces("System.Exception")]
 internal static class ExceptionReplacements
 {
-    [Replace]
-    private static string GetStackTrace(Exception self) => Trace.Of(self).ToString();
+    /// <summary>A trace supersedes the text that deserialization left, which spares each throw clearing that.</summary>
+    [Replace("get_SerializationStackTraceString")]
+    private static string? GetLocalStackTrace(Exception self) => self._stackTrace is null ? self._stackTraceString : Trace.Of(self).ToString();
+
+    [Replace("get_StackTrace")]
+    private static string? GetStackTrace(Exception self) =>
+        GetLocalStackTrace(self) is string local ? self._remoteStackTraceString + local : self._remoteStackTraceString;
 
     [Replace("get_Source")]
     private static string? GetSource(Exception self) =>

@@ -14,7 +14,6 @@ internal static class ExceptionDispatchInfoReplacements
     {
         Exception exception = self._exception;
         exception._remoteStackTraceString = self._dispatchState.RemoteStackTrace;
-        exception._stackTraceString = null;
         Unwinder.Redispatch(exception, self._dispatchState.StackTrace, skipFrames: 0);
     }
 }

@@ -16,9 +16,13 @@ internal static unsafe class Throwing
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static void Throw(object? thrown)
     {
-        Exception exception = thrown as Exception ?? Wrap(thrown);
-        exception._stackTraceString = null;
-        Unwinder.Throw(exception, skipFrames: 1);
+        // The kernel's type test is inlined even in code that only throws, where `is` would be a call.
+        if (thrown is null || !Descriptors.Accepts(Intrinsics.Descriptor(typeof(Exception)), RuntimeHelpers.GetMethodTable(thrown)))
+        {
+            thrown = Wrap(thrown);
+        }
+
+        Unwinder.Throw(thrown, skipFrames: 1);
     }
 
     [Helper]
