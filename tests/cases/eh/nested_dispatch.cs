@@ -56,6 +56,7 @@ static class Program
                 finally { Raise(new FormatException()); }
             }
             catch (FormatException) { caught++; }
+            catch (InvalidOperationException) { return -1; }
         }
         return caught;
     }
