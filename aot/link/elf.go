@@ -9,7 +9,8 @@ import (
 )
 
 // The file is, in order: the ELF header, program headers, notes, the sections
-// as they lie in memory, the symbol table, its names, and section headers.
+// as they lie in memory, those that describe them, the symbol table,
+// its names, and section headers.
 
 const (
 	fileHeaderSize    = uint64(unsafe.Sizeof(elf.Header64{}))
@@ -57,6 +58,15 @@ func (l *linker) physical(address uint64) uint64 {
 func (l *linker) writeELF(file []byte, entry *ir.Symbol, noted []*ir.Symbol) []byte {
 	names := stringTable{0}
 	sections := l.sectionHeaders(&names)
+	var described []elf.Section64
+	if l.Describe != nil {
+		for _, s := range l.Describe(&l.Layout) {
+			described = append(described, elf.Section64{
+				Name: names.add(s.Name), Type: uint32(elf.SHT_PROGBITS), Off: uint64(len(file)), Size: uint64(len(s.Bytes)), Addralign: 1,
+			})
+			file = append(file, s.Bytes...)
+		}
+	}
 	symbolsName, namesName := names.add(".symtab"), names.add(".strtab")
 
 	file = padTo8(file)
@@ -71,6 +81,7 @@ func (l *linker) writeELF(file []byte, entry *ir.Symbol, noted []*ir.Symbol) []b
 		},
 		elf.Section64{Name: namesName, Type: uint32(elf.SHT_STRTAB), Off: namesOffset, Size: uint64(len(names)), Addralign: 1},
 	)
+	sections = append(sections, described...)
 
 	programs := l.programHeaders()
 	header := elf.Header64{

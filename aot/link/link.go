@@ -40,6 +40,14 @@ type Options struct {
 	Resolve func(*ir.Symbol) (*Object, error)
 	// Lookup returns the symbol that the platform means by a name, or nil.
 	Lookup func(name string) *ir.Symbol
+	// Describe, if set, returns sections about the finished layout, such as DWARF's.
+	Describe func(*Layout) []FileSection
+}
+
+// A FileSection is a part of the ELF file that is not loaded.
+type FileSection struct {
+	Name  string
+	Bytes []byte
 }
 
 // A Layout gives the addresses of an image's objects.

@@ -39,6 +39,8 @@ type Object struct {
 	Method *encode.Method
 	// Instructions are filled in only for listings. The last marks where data starts.
 	Instructions []Instruction
+	// Slots, also only for listings, are those in the frame that have an Origin.
+	Slots []FrameSlot
 }
 
 // Needs yields the symbols that an image with o must have too, some of them more than once.
@@ -63,6 +65,23 @@ func (o *Object) Needs(yield func(*ir.Symbol) bool) {
 type Instruction struct {
 	Offset int32
 	Pos    ir.Pos
+	Link   FrameLink
+}
+
+// A FrameLink says where the caller's frame pointer is before an instruction runs.
+type FrameLink uint8
+
+// The states of a frame.
+const (
+	Unlinked FrameLink = iota // still in RBP, and RSP points at the return address
+	Pushed                    // at RSP
+	Linked                    // at RBP
+)
+
+// A FrameSlot is where an ir.Slot lies, from RBP.
+type FrameSlot struct {
+	Origin any
+	Offset int32
 }
 
 // RelocKind says how an address is written.
