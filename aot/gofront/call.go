@@ -29,7 +29,7 @@ func (l *lowering) lowerCall(call *ssa.Call) value {
 		memory = value{l.temporary(results)}
 		arguments = slices.Concat(memory, arguments)
 	}
-	if pragmas.has(cold|noReturn) && l.Block != l.Func.Blocks[0] {
+	if (pragmas.has(cold) || pragmas.has(noReturn) && !pragmas.has(throws)) && l.Block != l.Func.Blocks[0] {
 		l.Block.Cold = true
 	}
 	results := l.CallIndirect(l.signatureOf(signature), l.scalar(call.Call.Value), arguments...)
