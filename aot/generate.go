@@ -9,6 +9,7 @@ import (
 	"github.com/redline/redline/aot/codegen"
 	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/aot/symbols"
+	"github.com/redline/redline/aot/types"
 	"github.com/redline/redline/ir"
 )
 
@@ -32,6 +33,7 @@ func (p *program) generate(options Options, result *Result) error {
 	var listings []string
 	settings := codegen.Options{
 		Optimize: options.Optimize, Verify: options.Verify, Listing: options.Inspect.Listing,
+		Targets:      closed.targets,
 		FieldBarrier: p.kernel.Lookup(symbols.FieldBarrier), IndirectBarrier: p.kernel.Lookup(symbols.IndirectBarrier),
 	}
 	if options.Inspect.IR != nil {
@@ -91,6 +93,18 @@ func (p *closedProgram) Body(symbol *ir.Symbol) (*ir.Func, error) {
 	body := node.Body.Func
 	node.Body = nil
 	return body, nil
+}
+
+// targets lists what the calls through a dispatch slot or a type of delegate can reach.
+func (p *closedProgram) targets(family any) (targets []*ir.Symbol) {
+	switch family := family.(type) {
+	case symbols.Dispatch:
+		targets = slices.Clone(p.graph.Slot(family.Method).Targets)
+	case *types.Type:
+		targets = slices.DeleteFunc(p.frontend.DelegateEntries(family), func(s *ir.Symbol) bool { return p.graph.Node(s) == nil })
+	}
+	slices.SortFunc(targets, func(a, b *ir.Symbol) int { return strings.Compare(a.Name, b.Name) })
+	return targets
 }
 
 // Object returns the definition of data, or of assembly.

@@ -48,6 +48,8 @@ type Slot struct {
 	// something that no operation shows reads it: a filter, or the collector
 	// for the sake of a pinned local.
 	Retained bool
+	// Origin is what a debugger is told that the slot holds, or nil. Inlining drops it.
+	Origin any
 }
 
 // BlockKind says how a block ends.

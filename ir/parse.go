@@ -125,7 +125,7 @@ func (p *parser) signature(word string) *Signature {
 		return types
 	}
 	params, results, _ := strings.Cut(word, "->")
-	return &Signature{list(params), list(results)}
+	return &Signature{Params: list(params), Results: list(results)}
 }
 
 // pos takes a position off the end of words.

@@ -13,6 +13,9 @@ type Symbol struct {
 // A Signature gives the types of a function's parameters and results.
 type Signature struct {
 	Params, Results []Type
+	// Family, on an indirect call, is a front end's name for the set of functions
+	// that it may reach. It is comparable, or nil.
+	Family any
 }
 
 // MaxResults is the most results that a function may have.

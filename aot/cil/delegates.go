@@ -1,6 +1,8 @@
 package cil
 
 import (
+	"sync"
+
 	"github.com/redline/redline/aot/symbols"
 	"github.com/redline/redline/aot/types"
 	"github.com/redline/redline/ir"
@@ -41,11 +43,28 @@ func delegateMethod(e *emitter, m *types.Method, args []operand) (operand, bool)
 func (e *emitter) delegateSite(invoke *types.Method, args []operand) callSite {
 	delegate := e.checked(args[0])
 	args[0] = e.loadDelegateField(delegate, "_target")
-	return indirectSite(e.loadDelegateField(delegate, "_methodPtr").value, invoke.ParamTypes(), invoke.Signature().Result, args)
+	site := indirectSite(e.loadDelegateField(delegate, "_methodPtr").value, invoke.ParamTypes(), invoke.Signature().Result, args)
+	site.signature.Family = invoke.Type
+	return site
+}
+
+// DelegateEntries returns, in no fixed order, the functions that the code imported
+// so far names as the _methodPtr of a delegate of type t.
+func (f *Frontend) DelegateEntries(t *types.Type) (entries []*ir.Symbol) {
+	if set, ok := f.delegateEntries.Load(t); ok {
+		for entry := range set.(*sync.Map).Range {
+			entries = append(entries, entry.(*ir.Symbol))
+		}
+	}
+	return entries
 }
 
 func (e *emitter) bindDelegate(t *types.Type, delegate, target operand, function *ir.Value) {
 	bind := func(first operand, entry *ir.Value) {
+		if entry.Op == ir.OpAddress {
+			set, _ := e.delegateEntries.LoadOrStore(t, new(sync.Map))
+			set.(*sync.Map).Store(entry.Symbol(), true)
+		}
 		e.storeDelegateField(delegate.value, "_target", first)
 		e.storeDelegateField(delegate.value, "_methodPtr", scalar(nativeKind, entry))
 	}

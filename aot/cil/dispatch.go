@@ -15,7 +15,9 @@ func (f *Frontend) Dispatch(symbol *ir.Symbol, targets []*ir.Symbol) *ir.Func {
 	switch {
 	case len(targets) > 1:
 		entry := e.tableEntry(symbol.Origin.(symbols.Dispatch).Method, args[0])
-		e.Return(e.CallIndirect(symbol.Signature, entry, args...)...)
+		signature := *symbol.Signature
+		signature.Family = symbol.Origin
+		e.Return(e.CallIndirect(&signature, entry, args...)...)
 	case len(targets) == 1 && targets[0].Has(ir.NoReturn) && len(targets[0].Signature.Params) == 0:
 		e.Call(targets[0]) // a trap
 	case len(targets) == 1:

@@ -31,6 +31,8 @@ type Frontend struct {
 	expansions sync.Map // *types.MethodDef to intrinsic
 	constants  sync.Map // *types.Method to constant
 	resources  sync.Map // *types.Assembly to its strings
+
+	delegateEntries sync.Map // *types.Type to a *sync.Map of *ir.Symbol
 }
 
 // NewFrontend returns a front end for the program in entry. Switches are its configuration properties.

@@ -6,8 +6,10 @@ package codegen
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 
 	"github.com/redline/redline/aot/link"
@@ -32,6 +34,9 @@ type Options struct {
 	Listing  bool // fill each object's Instructions
 	// The functions (slot address, value) that follow stores flagged with these names.
 	FieldBarrier, IndirectBarrier *ir.Symbol
+	// Targets, if set, lists in a fixed order the functions that the indirect calls
+	// of an ir.Signature's Family are likely to reach. It is called concurrently.
+	Targets func(family any) []*ir.Symbol
 	// Observe, if set, is shown each function as it goes to the back end. It is called concurrently.
 	Observe func(*ir.Func)
 }
@@ -41,7 +46,7 @@ type Options struct {
 func Compile(program Program, roots []*ir.Symbol, options Options) ([]*link.Object, error) {
 	c := &compilation{program: program, options: options}
 	c.wake.L = &c.lock
-	c.enqueue(roots)
+	c.enqueue(slices.Values(roots))
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
@@ -55,9 +60,10 @@ func Compile(program Program, roots []*ir.Symbol, options Options) ([]*link.Obje
 }
 
 type compilation struct {
-	program Program
-	options Options
-	units   sync.Map // *ir.Symbol to *unit
+	program  Program
+	options  Options
+	units    sync.Map // *ir.Symbol to *unit
+	families sync.Map // to their targets
 
 	lock    sync.Mutex
 	wake    sync.Cond
@@ -67,8 +73,8 @@ type compilation struct {
 	ranking ranking
 }
 
-func (c *compilation) enqueue(symbols []*ir.Symbol) {
-	for _, s := range symbols {
+func (c *compilation) enqueue(symbols iter.Seq[*ir.Symbol]) {
+	for s := range symbols {
 		if u := c.unit(s); !u.queued.Load() && !u.queued.Swap(true) {
 			c.lock.Lock()
 			c.queue = append(c.queue, u)
@@ -84,7 +90,6 @@ type worker struct {
 	*compilation
 	backEnd    *x86.Compiler
 	optimizers []*opt.Optimizer // idle ones; a caller's is busy while its callees are optimised
-	needs      []*ir.Symbol
 }
 
 func (w *worker) serve() {
@@ -101,8 +106,7 @@ func (w *worker) serve() {
 		if u.err = guard(u.symbol, func() { u.result = w.compile(u) }); u.err != nil {
 			w.backEnd = x86.NewCompiler()
 		} else if u.result != nil {
-			w.needs = appendNeeds(w.needs[:0], u.result)
-			w.enqueue(w.needs)
+			w.enqueue(u.result.Needs)
 		}
 		w.lock.Lock()
 		w.pending--
@@ -159,27 +163,10 @@ func (w *worker) withOptimizer(work func(*opt.Optimizer)) {
 	w.optimizers = append(w.optimizers, o)
 }
 
-func appendNeeds(needs []*ir.Symbol, object *link.Object) []*ir.Symbol {
-	for _, r := range object.Relocs {
-		needs = append(needs, r.Target)
-	}
-	if object.Method != nil {
-		for _, clause := range object.Method.Clauses {
-			for _, named := range []any{clause.ClassSymbol, clause.FilterSymbol} {
-				if symbol, ok := named.(*ir.Symbol); ok {
-					needs = append(needs, symbol)
-				}
-			}
-		}
-	}
-	return append(needs, object.Keeps...)
-}
-
 // collect lists the objects breadth first from the roots, an order that owes nothing to the workers'.
 func (c *compilation) collect(roots []*ir.Symbol) (objects []*link.Object, err error) {
-	var needs []*ir.Symbol
-	add := func(symbols []*ir.Symbol) {
-		for _, s := range symbols {
+	add := func(symbols iter.Seq[*ir.Symbol]) {
+		for s := range symbols {
 			if u := c.unit(s); u.queued.Swap(false) {
 				if err = cmp.Or(err, u.err); u.result != nil {
 					objects = append(objects, u.result)
@@ -187,10 +174,9 @@ func (c *compilation) collect(roots []*ir.Symbol) (objects []*link.Object, err e
 			}
 		}
 	}
-	add(roots)
+	add(slices.Values(roots))
 	for i := 0; i < len(objects); i++ {
-		needs = appendNeeds(needs[:0], objects[i])
-		add(needs)
+		add(objects[i].Needs)
 	}
 	if err != nil {
 		return nil, err

@@ -31,6 +31,17 @@ func (v *view) Template(callee *ir.Symbol) *opt.Template {
 
 func (v *view) NeverReturns(function *ir.Symbol) bool { return v.load(v.unit(function)).neverReturns }
 
+func (v *view) Targets(family any) []*ir.Symbol {
+	if v.options.Targets == nil {
+		return nil
+	}
+	targets, ok := v.families.Load(family)
+	if !ok {
+		targets, _ = v.families.LoadOrStore(family, v.options.Targets(family))
+	}
+	return targets.([]*ir.Symbol)
+}
+
 func (v *view) Read(data *ir.Symbol, offset, size int64, invariant bool) (int64, *ir.Symbol, bool) {
 	if data.Signature != nil {
 		return 0, nil, false

@@ -11,6 +11,7 @@ import (
 
 // Generate makes a program whose last function takes (I32, I64, I64) and always
 // ends. The first two are numbers, and the third is null or points at 32 bytes.
+// The Family of an indirect call is a *[]*ir.Symbol.
 func Generate(seed uint64) *Program {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), program: &Program{}}
 	function := func(name string, flags ir.SymbolFlags, params []ir.Type, results ...ir.Type) *ir.Symbol {
@@ -193,7 +194,12 @@ func (g *generator) simpleStatement() {
 		g.Set(pick(g, g.pointers...), pointer)
 	case 9, 10, 11:
 		if len(g.program.Funcs) > 0 {
-			results := g.Call(pick(g, g.program.Funcs...).Symbol, g.number(ir.I32, 0), g.number(ir.I64, 0), g.pointer())
+			family := []*ir.Symbol{pick(g, g.program.Funcs...).Symbol, pick(g, g.program.Funcs...).Symbol}
+			signature, target := *family[0].Signature, g.Func.Address(family[0], 0)
+			if signature.Family = &family; g.IntN(4) == 0 {
+				target = g.Emit(ir.OpSelect, ir.I64, g.condition(1), target, g.Func.Address(pick(g, g.program.Funcs...).Symbol, 0))
+			}
+			results := g.CallIndirect(&signature, target, g.number(ir.I32, 0), g.number(ir.I64, 0), g.pointer())
 			g.Set(pick(g, g.numbers[ir.I32]...), results[0])
 			g.Set(pick(g, g.numbers[ir.I64]...), results[1])
 		}

@@ -33,7 +33,9 @@ func (c *cloner) copyBody(to, from *ir.Func, arguments []*ir.Value, site ir.Pos,
 	}
 	for _, s := range from.Slots {
 		slot := to.NewSlot(s.Size, s.Align)
-		slot.Retained = s.Retained
+		if slot.Retained = s.Retained; c.frame == 0 {
+			slot.Origin = s.Origin
+		}
 		c.slots = append(c.slots, slot)
 	}
 	count := 0

@@ -11,8 +11,10 @@ import (
 func (o *Optimizer) markCold() bool {
 	f := o.f
 	work := o.blocks[:0]
+	// The unwinder itself ends in no other way, and is what makes a throw fast.
+	unwinds := f.Symbol.Flags&(ir.Kernel|ir.NoReturn|ir.NoThrow) == ir.Kernel|ir.NoReturn
 	for _, b := range f.Blocks {
-		if b.Kind == ir.Unreachable || o.callsDeadEnd(b) {
+		if !unwinds && (b.Kind == ir.Unreachable || o.callsDeadEnd(b)) {
 			b.Cold = true
 			work = append(work, b)
 		}

@@ -31,7 +31,7 @@ func (o *Optimizer) inlineAll(sites []site) bool {
 }
 
 func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Func) {
-	f, b := o.f, call.Block
+	f, b, late := o.f, call.Block, callee.Symbol.Has(ir.InlineLate)
 	at := len(b.Values) - 1
 	for b.Values[at] != call {
 		at--
@@ -46,6 +46,9 @@ func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Func) {
 
 	first := len(f.Blocks)
 	o.cloner.copyBody(f, callee, call.Args[1:], call.Pos, b.Clause)
+	if callee.Symbol.Origin == (guard{}) {
+		dropFrame(f, first, call.Pos)
+	}
 	if b.Clause != nil {
 		o.addExceptionEdges(first, b)
 	}
@@ -54,7 +57,9 @@ func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Func) {
 	b.AddEdge(f.Blocks[first])
 
 	for _, block := range f.Blocks[first:] {
-		block.Cold = block.Cold || b.Cold
+		// What is inlined late is a fast path, and its calls are the slow one.
+		slow := late && block != f.Blocks[first] && slices.ContainsFunc(block.Values, func(v *ir.Value) bool { return v.Op == ir.OpCall })
+		block.Cold = block.Cold || b.Cold || slow
 		if block.Kind == ir.Return {
 			block.AddEdge(after)
 		}

@@ -19,6 +19,8 @@ type Program interface {
 	Template(callee *ir.Symbol) *Template
 	// NeverReturns reports whether every call of function ends in a throw, or not at all.
 	NeverReturns(function *ir.Symbol) bool
+	// Targets lists the functions that calls of an ir.Signature's Family are likely to reach.
+	Targets(family any) []*ir.Symbol
 	// Read returns size bytes of data that cannot change: a number, or the address
 	// of target plus that number. Invariant vouches for data that is writable.
 	Read(data *ir.Symbol, offset, size int64, invariant bool) (number int64, target *ir.Symbol, ok bool)
@@ -74,6 +76,7 @@ const (
 	peel
 	shortenLoops
 	inline
+	guardCalls
 	inlineLate
 	expandBarriers
 	expandDivisions
@@ -92,6 +95,7 @@ var passes = [passCount]pass{
 	peel:                {"peel", (*Optimizer).peel, true},
 	shortenLoops:        {"shorten", (*Optimizer).shortenLoops, true},
 	inline:              {"inline", (*Optimizer).inline, false},
+	guardCalls:          {"guard", (*Optimizer).guardCalls, true},
 	inlineLate:          {"inlinelate", (*Optimizer).inlineLate, true},
 	expandBarriers:      {"barriers", (*Optimizer).expandBarriers, false},
 	expandDivisions:     {"divisions", (*Optimizer).expandDivisions, true},
@@ -100,6 +104,9 @@ var passes = [passCount]pass{
 
 // maxRounds bounds each loop of passes that feed one another.
 const maxRounds = 10
+
+// maxGuardDepth is how deeply guarded calls may nest.
+const maxGuardDepth = 3
 
 var idleOptimizers = sync.Pool{New: func() any { return new(Optimizer) }}
 
@@ -125,7 +132,11 @@ func (o *Optimizer) Optimize(f *ir.Func, program Program) {
 		o.run(promote)
 		o.settle()
 	}
-	// Constants that came out of that can turn indirect calls into direct ones.
+	o.inlineWhatIsExposed()
+}
+
+// inlineWhatIsExposed goes on for as long as inlining turns indirect calls into direct ones.
+func (o *Optimizer) inlineWhatIsExposed() {
 	for range maxRounds {
 		if o.run(markCold); !o.run(inline) {
 			break
@@ -138,6 +149,13 @@ func (o *Optimizer) Optimize(f *ir.Func, program Program) {
 // Lower makes an optimised function ready for a back end.
 func (o *Optimizer) Lower(f *ir.Func, program Program) {
 	defer o.start(f, program).explainCrash()
+	// Guards wait until no caller can tell any more about a call's target.
+	for range maxGuardDepth {
+		if !o.run(guardCalls) {
+			break
+		}
+		o.inlineWhatIsExposed()
+	}
 	// Loops are copied only now, so that templates stay small.
 	hoisted := o.run(hoist)
 	if o.run(peel) || hoisted {

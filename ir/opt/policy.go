@@ -123,33 +123,50 @@ func (o *Optimizer) chooseCalls(late bool) (sites []site) {
 				continue
 			}
 			callee := call.Callee()
-			if callee == nil || !o.considers(callee, b, late) || o.isRecursive(call, callee) {
+			if callee == nil || !o.considers(callee, b, late) {
 				continue
 			}
-			t := o.program.Template(callee)
-			if t == nil || !matches(call, callee.Signature) {
-				continue
-			}
-			if size < 0 {
-				size = sizeOf(f)
-				o.dominators.Compute(f)
-				o.loops.Compute(f, &o.dominators)
-			}
-			growth := t.size - sizeOfValue(call)
-			if callee.Has(ir.AlwaysInline) || growth <= 0 || size+growth <= maxCallerSize && growth <= o.allowance(call, callee) {
+			if t, worthwhile := o.judge(call, callee, &size); worthwhile {
 				sites = append(sites, site{call, t})
-				size += growth
 			}
 		}
 	}
 	return sites
 }
 
+// judge decides whether to inline callee at call, and adds to the caller's size if so.
+// A negative size has yet to be measured.
+func (o *Optimizer) judge(call *ir.Value, callee *ir.Symbol, size *int) (t *Template, worthwhile bool) {
+	if callee.Has(ir.NoInline) || o.isRecursive(call, callee) || !matches(call, callee.Signature) {
+		return nil, false
+	}
+	if t = o.program.Template(callee); t == nil {
+		return nil, false
+	}
+	growth := t.size - sizeOfValue(call)
+	if growth <= 0 || callee.Has(ir.AlwaysInline) {
+		return t, true
+	}
+	if *size < 0 {
+		*size = o.weighCaller()
+	}
+	if *size+growth > maxCallerSize || growth > o.allowance(call, callee) {
+		return nil, false
+	}
+	*size += growth
+	return t, true
+}
+
+// weighCaller finds the function's loops, and returns its size.
+func (o *Optimizer) weighCaller() int {
+	o.dominators.Compute(o.f)
+	o.loops.Compute(o.f, &o.dominators)
+	return sizeOf(o.f)
+}
+
 // considers is the part of the choice that needs no look at the callee's body.
 func (o *Optimizer) considers(callee *ir.Symbol, b *ir.Block, late bool) bool {
 	switch {
-	case callee.Has(ir.NoInline):
-		return false
 	case late:
 		return callee.Has(ir.AlwaysInline) || !b.Cold && (callee.Has(ir.InlineLate) || callee == o.FieldBarrier || callee == o.IndirectBarrier)
 	case callee.Has(ir.InlineLate):
