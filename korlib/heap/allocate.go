@@ -43,6 +43,7 @@ func Start() bool {
 	lock = sched.Lock{}
 	memory = memoryAccount{withheld: fullReserve()}
 	statistics = records{started: machine.Now()}
+	tracer = tracerState{}
 	small.start()
 	large.start()
 	handles.start()

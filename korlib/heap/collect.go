@@ -62,7 +62,7 @@ func collectStopped() {
 		prepareMinor()
 	}
 
-	tracePinned(rooted)
+	visitPinned(rooted, traceObject)
 	visitVariables(traceRoot)
 	handles.visit(traceStrongHandle)
 	finalizers.traceReady()
@@ -74,8 +74,7 @@ func collectStopped() {
 		closeOverDependents()
 	}
 	handles.visit(sweepLongWeakHandle)
-	tracePinned(pinned)
-	closeTrace()
+	visitPinned(pinned, keepHusk)
 	if SweepWeak != nil {
 		SweepWeak()
 	}

@@ -46,8 +46,11 @@ func TestNeighbourOfRootIsNotReachable(t *testing.T) {
 	f := newFixture(t, 64<<20)
 	neighbour := f.tagged(1)
 	f.stack[0] = f.tagged(2)
+	*slotAt(left(neighbour)) = f.new(f.bytes, 1000)
 	weak := NewHandle(ShortWeak, neighbour, 0)
-	Collect(Full)
+	if Collect(Full); inUse() != 64 {
+		t.Errorf("%d bytes are in use, want those of the two pairs", inUse())
+	}
 	f.churn(2)
 	f.wantTag("the weak handle", weak.Target, 0)
 	f.wantTag("the memory before the root", neighbour, 1)

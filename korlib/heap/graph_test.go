@@ -136,6 +136,9 @@ func (g *graph) setRoot(o abi.Object, n *node) {
 	r.node, r.object = n, o
 	if r.stack && n != nil {
 		size := n.t.InstanceSize(n.length)
+		if !n.t.IsArray() && len(n.targets) > 0 {
+			size-- // a pointer past its end does not keep its references
+		}
 		o += magic.Address([]uintptr{0, size, uintptr(g.random.IntN(int(size)))}[g.random.IntN(3)])
 	}
 	Store(r.slot, o)

@@ -28,13 +28,19 @@ func typeOf(o abi.Object) *abi.Type { return typeIn(*headerOf(o)) }
 //redline:inline
 func lengthOf(o abi.Object) uintptr { return uintptr(*magic.At[uint32](o + abi.LengthOffset)) }
 
-// sizeFor returns the bytes that an object takes. An array of references ends in
-// a spare word, so that a byref just past its last element still points into it.
+// endsInSpareWord holds for arrays with references, so that a byref just past
+// the last element still points into the array.
+//
+//redline:inline
+func endsInSpareWord(t *abi.Type) bool {
+	return t.Flags&(abi.CategoryInterface|abi.ContainsReferences) == abi.CategoryArray|abi.ContainsReferences
+}
+
+// sizeFor returns the bytes that an object takes.
 //
 //redline:inline
 func sizeFor(t *abi.Type, length uintptr) uintptr {
-	const mask, arrayOfReferences = abi.CategoryInterface | abi.ContainsReferences, abi.CategoryArray | abi.ContainsReferences
-	if t.Flags&mask == arrayOfReferences {
+	if endsInSpareWord(t) {
 		return t.InstanceSize(length) + wordSize
 	}
 	return t.InstanceSize(length)

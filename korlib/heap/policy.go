@@ -3,7 +3,7 @@ package heap
 const (
 	// The nursery stays small enough for the cache while little survives it.
 	minNursery = 2 << 20
-	maxNursery = 32 << 20
+	maxNursery = 16 << 20
 	// leastBudget keeps collections from following each other in a nearly full heap.
 	leastBudget = 256 << 10
 
@@ -25,6 +25,7 @@ type policyState struct {
 
 	next Kind
 	// The next collection is a full one when any of these is passed.
+	fullAboveOccupied  uintptr
 	fullAboveFootprint uintptr
 	fullBelowRoom      uintptr
 	fullAfterAllocated uintptr
@@ -35,16 +36,20 @@ func (p *policyState) start() {
 	p.scheduleFull()
 }
 
-// footprint returns the memory that old objects keep from the nursery, just after a collection.
+// occupied returns the bytes in the lines and pages of old objects, just after a collection.
+func occupied() uintptr { return small.usedBytes - small.holeBytes() + large.usedBytes }
+
+// footprint is occupied with the holes that the nursery would rather not use.
 func footprint() uintptr {
 	return small.usedBytes - small.recyclable[roomyBin].holeBytes + large.usedBytes
 }
 
 func (p *policyState) scheduleFull() {
-	used := footprint()
-	p.fullAboveFootprint = used + max(minGrowth, used*3/4)
+	live := tracer.smallBytes + tracer.largeBytes
+	growth := max(minGrowth, live)
+	p.fullAboveOccupied, p.fullAboveFootprint = occupied()+growth, footprint()+growth
 	p.fullBelowRoom = room() / 4
-	p.fullAfterAllocated = statistics.Allocated + turnover*(used+minGrowth)
+	p.fullAfterAllocated = statistics.Allocated + turnover*(live+minGrowth)
 }
 
 // adapt learns from the collection that has just swept, and gives back the
@@ -65,7 +70,12 @@ func (p *policyState) adapt(kind Kind) {
 		p.scheduleFull()
 	}
 	p.next = Minor
-	if footprint() > p.fullAboveFootprint || room() < p.fullBelowRoom || statistics.Allocated > p.fullAfterAllocated {
+	coming := uintptr(0) // what the next collection is likely to promote
+	if !p.copiesYoung {
+		coming = p.nurserySize / 2
+	}
+	if occupied()+coming > p.fullAboveOccupied || footprint() > p.fullAboveFootprint ||
+		room() < p.fullBelowRoom || statistics.Allocated > p.fullAfterAllocated {
 		p.next = Full
 	}
 

@@ -34,9 +34,10 @@ func pinStacks() {
 // pinAmbiguous pins the object that a points into, and the one that it points
 // just past, as a byref may.
 //
-// Nearly always the second is merely the neighbour of an object that a refers
-// to, and a weak reference to it should clear. So for a thread that stands at a
-// call it keeps its memory and its place but does not count as reachable.
+// Nearly always the second is merely the neighbour of an object that a refers to.
+// A thread may stand at a call for ever, and must not keep a neighbour alive that
+// long: weak references would not clear, and a dead link of a queue would hold
+// all later ones. So for such a thread it only keeps its place and its data.
 func pinAmbiguous(a magic.Address, atCall bool) {
 	if a < smallBase {
 		if l := largeAt(a - 1); l != nil && a >= l.object() && a <= l.end() {
@@ -49,7 +50,7 @@ func pinAmbiguous(a magic.Address, atCall bool) {
 	if a%wordSize != 0 || inside != 0 && inside != a {
 		return
 	}
-	if before := smallObjectAt(a - wordSize); before != 0 {
+	if before := smallObjectAt(a - wordSize); before != 0 && !endsInSpareWord(typeOf(before)) {
 		if atCall {
 			pin(before, pinned)
 		} else {
@@ -128,17 +129,25 @@ func youngObjectAt(a magic.Address, o abi.Object) abi.Object {
 	return 0
 }
 
-// tracePinned traces from the pinned objects that have the flag.
-func tracePinned(flag uintptr) {
+// visitPinned calls action with the pinned objects that have the flag and are not yet marked.
+func visitPinned(flag uintptr, action func(abi.Object)) {
 	for b := pins.indexed; b != nil; b = b.nextIndexed {
 		for a := b.start(); a < b.start()+blockSize; a += cardSize {
 			for bits := *starts.word(a >> wordShift); bits != 0; bits &= bits - 1 {
 				if o := a + magic.Address(magic.TrailingZeros(bits))<<wordShift; *headerOf(o)&flag != 0 {
-					traceObject(o)
+					action(o)
 				}
 			}
 		}
 	}
+}
+
+// keepHusk keeps the memory of a dead neighbour, without what it refers to.
+func keepHusk(o abi.Object) {
+	if t := typeOf(o); !t.IsArray() {
+		visitRuns(o, t.References, func(slot magic.Address) { *slotAt(slot) = 0 })
+	}
+	traceObject(o)
 }
 
 func traceObject(o abi.Object) { traceRoot(magic.AddressOf(&o)) }
