@@ -104,8 +104,10 @@ func (e *emitter) binary(instruction opcode.Opcode, a, b operand) operand {
 	case op == ir.OpDiv, op == ir.OpRem, op == ir.OpDivU, op == ir.OpRemU:
 		e.throwIf(e.Emit(ir.OpEq, ir.I32, y, e.Func.Const(t, 0)), symbols.ThrowDivideByZero)
 		if minusOne := e.Emit(ir.OpEq, ir.I32, y, e.Func.Const(t, -1)); !unsigned && !isZero(minusOne) {
-			least := e.Emit(ir.OpEq, ir.I32, x, e.Func.Const(t, -1<<(8*t.Size()-1)))
-			e.throwIf(e.Emit(ir.OpAnd, ir.I32, minusOne, least), symbols.ThrowOverflow)
+			e.when(minusOne, func() {
+				e.Block.Cold = true
+				e.throwIf(e.Emit(ir.OpEq, ir.I32, x, e.Func.Const(t, -1<<(8*t.Size()-1))), symbols.ThrowOverflow)
+			})
 		}
 	}
 	if k == objectKind || a.kind == byRefKind && b.kind == byRefKind {

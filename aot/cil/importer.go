@@ -105,7 +105,10 @@ func (im *importer) importNode() {
 		im.push(im.loadLocal(&n.merge[i]))
 	}
 	for i, instruction := range n.block.Instructions {
-		im.Pos.Offset, im.rest = int32(instruction.Offset), n.block.Instructions[i+1:]
+		if len(im.stack) == 0 {
+			im.Pos.Offset = int32(instruction.Offset) // .NET's traces give the last place where the stack was empty
+		}
+		im.rest = n.block.Instructions[i+1:]
 		if !im.importInstruction(instruction) {
 			return
 		}

@@ -50,14 +50,13 @@ func (e *emitter) storeLocal(l *local, v operand) {
 	}
 }
 
-// variableIndex numbers the arguments and then the locals. It is negative for other instructions.
+// variableIndex numbers the arguments and then the locals. It is negative for other instructions, and for an argument that is not there.
 func variableIndex(instruction opcode.Instruction, args int) int {
 	switch instruction.Op {
 	case opcode.Ldarg, opcode.Ldarga, opcode.Starg:
-		if instruction.Index() >= args {
-			invalid("there is no argument %d", instruction.Index())
+		if instruction.Index() < args {
+			return instruction.Index()
 		}
-		return instruction.Index()
 	case opcode.Ldloc, opcode.Ldloca, opcode.Stloc:
 		return args + instruction.Index()
 	}
@@ -65,7 +64,11 @@ func variableIndex(instruction opcode.Instruction, args int) int {
 }
 
 func (im *importer) local(instruction opcode.Instruction) *local {
-	return &im.locals[variableIndex(instruction, im.argCount)]
+	index := variableIndex(instruction, im.argCount)
+	if index < 0 || index >= len(im.locals) {
+		invalid("%v names no variable", instruction)
+	}
+	return &im.locals[index]
 }
 
 // usage is how a method's code treats one of its variables.
@@ -76,10 +79,7 @@ func (im *importer) scanUsage(count int) []usage {
 	for _, block := range im.blocks.List {
 		for _, instruction := range block.Instructions {
 			index := variableIndex(instruction, im.argCount)
-			if index >= count {
-				invalid("there is no local %d", instruction.Index())
-			}
-			if index >= 0 {
+			if 0 <= index && index < count {
 				u := &usages[index]
 				u.used = true
 				u.addressed = u.addressed || instruction.Op == opcode.Ldarga || instruction.Op == opcode.Ldloca

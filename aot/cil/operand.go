@@ -286,7 +286,7 @@ const barriers = ir.FieldBarrier | ir.IndirectBarrier
 // store writes v, as a t, to address plus offset. Flags give the barrier that references need there.
 func (e *emitter) store(t *types.Type, address *ir.Value, offset int, v operand, flags ir.ValueFlags) {
 	layout := t.Storage()
-	if layout.References == nil || address.Block == nil || t.IsByRefLike() {
+	if layout.References == nil || address.IsLeaf() || t.IsByRefLike() {
 		flags &^= barriers // the collector scans frames and statics whole
 	}
 	var buffer [8]*ir.Value
@@ -360,7 +360,7 @@ func (e *emitter) makeStruct(t *types.Type, values ...operand) operand {
 // interior returns a byref into an object that is known to exist.
 func (e *emitter) interior(base *ir.Value, offset int) operand {
 	address := e.Offset(base, int64(offset))
-	if address != base && address.Block != nil {
+	if address != base && !address.IsLeaf() {
 		address.Flags |= ir.NonNull
 	}
 	return scalar(byRefKind, address)

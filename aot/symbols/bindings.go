@@ -117,12 +117,20 @@ func (r replacement) matches(def *types.MethodDef) bool {
 	}
 	signature := *r.body.OpenSignature()
 	if !def.IsStatic() {
-		if len(signature.Params) == 0 {
+		if len(signature.Params) == 0 || !isThis(signature.Params[0], def.Owner) {
 			return false
 		}
 		signature.HasThis, signature.Params = true, signature.Params[1:]
 	}
 	return signature.Equal(def.OpenSignature())
+}
+
+// isThis reports whether a replacement's first parameter can be the this of owner's methods.
+func isThis(param *types.Type, owner *types.Definition) bool {
+	if owner.Type.IsValueType() {
+		return param.Kind == metadata.ElementByRef && param.Elem.Definition == owner
+	}
+	return param.IsReference() && owner.Formal().AssignableTo(param)
 }
 
 // Body returns the method whose code m runs: its replacement, or itself.
