@@ -12,9 +12,7 @@ import (
 	"io/fs"
 
 	"github.com/redline/redline/aot"
-	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/aot/sdk"
-	"github.com/redline/redline/boot"
 )
 
 // runtimeSources are compiled into every image, so redline needs no checkout or Go toolchain.
@@ -28,6 +26,10 @@ type BuildOptions struct {
 	Inputs []string
 	// Target is aot.PC if empty.
 	Target aot.Target
+	// Format is ELF if empty.
+	Format Format
+	// Framework is the folder of a linux-x64 class library. If empty, it is the installed one.
+	Framework string
 	// Unoptimized compiles C# in Debug, and leaves out the optional passes.
 	Unoptimized bool
 	// Files, if set, is a folder whose contents the program finds in its working directory.
@@ -36,6 +38,8 @@ type BuildOptions struct {
 	Verify bool
 	// Inspect asks the compiler to keep more than the image.
 	Inspect aot.Inspect
+	// Progress, if set, is told of each step as it starts.
+	Progress func(step string)
 }
 
 // An Image is a compiled program.
@@ -43,25 +47,30 @@ type Image struct {
 	*aot.Result
 	// Assembly is the path of the assembly with Main.
 	Assembly string
+	// Format is how WriteFile saves it.
+	Format Format
 
 	inputs []string
 }
 
 // Build compiles a program. An error from the C# compiler is an *sdk.CompileError.
 func Build(ctx context.Context, options BuildOptions) (*Image, error) {
-	target := cmp.Or(options.Target, aot.PC)
-	var platform link.Platform
-	switch target {
-	case aot.PC:
-		platform = boot.PC()
-	case aot.Linux:
-		platform = boot.Linux()
-	default:
-		return nil, fmt.Errorf("there is no target %q: choose %s or %s", target, aot.PC, aot.Linux)
+	target, format := cmp.Or(options.Target, aot.PC), cmp.Or(options.Format, ELF)
+	platform, err := platformFor(target, format)
+	if err != nil {
+		return nil, err
+	}
+	step := options.Progress
+	if step == nil {
+		step = func(string) {}
 	}
 
+	step("building the assemblies")
 	dotnet, err := sdk.Find()
 	if err != nil {
+		return nil, err
+	}
+	if err := dotnet.UseFramework(cmp.Or(options.Framework, dotnet.Framework)); err != nil {
 		return nil, err
 	}
 	configuration := sdk.Release
@@ -75,6 +84,7 @@ func Build(ctx context.Context, options BuildOptions) (*Image, error) {
 	if platform, err = withFiles(platform, program.Content, options.Files); err != nil {
 		return nil, err
 	}
+	step("compiling the runtime's C#")
 	managed, err := fs.Sub(runtimeSources, "korlib/managed")
 	if err != nil {
 		return nil, err
@@ -84,6 +94,7 @@ func Build(ctx context.Context, options BuildOptions) (*Image, error) {
 		return nil, fmt.Errorf("cannot compile the runtime against %s:\n%v", dotnet.Framework, err)
 	}
 
+	step("compiling to machine code")
 	result, err := aot.Compile(ctx, aot.Options{
 		Entry:      program.Main,
 		Runtime:    runtime,
@@ -100,5 +111,5 @@ func Build(ctx context.Context, options BuildOptions) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Image{result, program.Main, append([]string{program.Main}, options.Inputs...)}, nil
+	return &Image{result, program.Main, format, append([]string{program.Main}, options.Inputs...)}, nil
 }

@@ -10,21 +10,37 @@ import (
 	"syscall"
 )
 
-// WriteFile saves the image as an executable ELF file. The file at path is
-// replaced whole or not at all, and never if it is one of the inputs.
+// WriteFile saves the image. The file at path is replaced whole or not at all,
+// and never if it is one of the inputs.
 func (image *Image) WriteFile(path string) error {
+	data, err := image.Format.encode(image.Image.ELF)
+	if err != nil {
+		return err
+	}
+	if image.Format == ELF {
+		return image.write(path, data, 0o777)
+	}
+	return image.write(path, data, 0o666)
+}
+
+// WriteReport saves other data about the image, with WriteFile's care.
+func (image *Image) WriteReport(path string, data []byte) error {
+	return image.write(path, data, 0o666)
+}
+
+func (image *Image) write(path string, data []byte, mode fs.FileMode) error {
 	existing, err := os.Stat(path)
 	switch {
 	case err != nil:
-		err = replaceFile(path, image.Image.ELF)
+		err = replaceFile(path, data, mode)
 	case !existing.Mode().IsRegular(): // a device or pipe must stay what it is
-		err = os.WriteFile(path, image.Image.ELF, 0)
+		err = os.WriteFile(path, data, mode)
 	case image.isInput(existing):
 		err = errors.New("it is an input")
 	default:
 		var target string
 		if target, err = filepath.EvalSymlinks(path); err == nil {
-			err = replaceFile(target, image.Image.ELF)
+			err = replaceFile(target, data, mode)
 		}
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
@@ -45,12 +61,12 @@ func (image *Image) isInput(file fs.FileInfo) bool {
 	return false
 }
 
-func replaceFile(path string, data []byte) error {
+func replaceFile(path string, data []byte, mode fs.FileMode) error {
 	temporary := filepath.Join(filepath.Dir(path), ".redline-"+rand.Text())
 	defer os.Remove(temporary)
 	// A child forked meanwhile would hold the file open for writing, and Linux would refuse to execute it.
 	syscall.ForkLock.RLock()
-	err := os.WriteFile(temporary, data, 0o777)
+	err := os.WriteFile(temporary, data, mode)
 	syscall.ForkLock.RUnlock()
 	if err != nil {
 		return err

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"debug/elf"
+	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/redline/redline/boot/media"
 	"github.com/redline/redline/korlib/abi"
 	"github.com/redline/redline/qemu"
 )
@@ -17,21 +19,39 @@ type RunOptions = qemu.Options
 // Run runs an image to its end and returns the program's exit code. With an
 // error, the code is 124 for a timeout and otherwise 125. Ending ctx stops the machine.
 func Run(ctx context.Context, image *Image, options RunOptions) (int, error) {
+	options.Name = cmp.Or(options.Name, image.Assembly)
+	return runELF(ctx, image.Image.ELF, options)
+}
+
+// RunFile is Run for an image that was saved, for any target and in any format.
+// It boots the kernel of a disk or CD directly, without the firmware.
+func RunFile(ctx context.Context, path string, options RunOptions) (int, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return abi.ExitFailure, err
+	}
+	defer file.Close()
+	if isELF(file) {
+		return qemu.Run(ctx, path, options)
+	}
+	kernel, err := media.Extract(file)
+	if err != nil {
+		return abi.ExitFailure, fmt.Errorf("%s is not a disk or CD that redline built: %w", path, err)
+	}
+	options.Name = cmp.Or(options.Name, path)
+	return runELF(ctx, kernel, options)
+}
+
+func runELF(ctx context.Context, data []byte, options RunOptions) (int, error) {
 	folder, err := os.MkdirTemp("", "redline-")
 	if err != nil {
 		return abi.ExitFailure, err
 	}
 	defer os.RemoveAll(folder)
 	path := filepath.Join(folder, "image")
-	if err := image.WriteFile(path); err != nil {
+	if err := replaceFile(path, data, 0o700); err != nil {
 		return abi.ExitFailure, err
 	}
-	options.Name = cmp.Or(options.Name, image.Assembly)
-	return RunFile(ctx, path, options)
-}
-
-// RunFile is Run for an image that was saved, for either target.
-func RunFile(ctx context.Context, path string, options RunOptions) (int, error) {
 	return qemu.Run(ctx, path, options)
 }
 
@@ -45,7 +65,11 @@ func IsImageFile(path string) bool {
 		return false
 	}
 	defer file.Close()
+	return isELF(file) || media.IsMedium(file)
+}
+
+func isELF(file *os.File) bool {
 	var magic [len(elf.ELFMAG)]byte
-	_, err = file.ReadAt(magic[:], 0)
+	_, err := file.ReadAt(magic[:], 0)
 	return err == nil && string(magic[:]) == elf.ELFMAG
 }

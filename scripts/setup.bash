@@ -109,6 +109,9 @@ need_command() {
 }
 
 need_qemu() { need_command qemu-system-x86_64 qemu-system-x86 qemu-system-x86-core qemu-system-x86; }
+need_ovmf() {
+	[[ -e /usr/share/ovmf/OVMF.fd ]] || system_install ovmf edk2-ovmf edk2-ovmf || fail "UEFI firmware for QEMU is needed: install ovmf"
+}
 need_ilasm() { need_command ilasm mono-devel mono-devel mono; }
 
 build_redline() {

@@ -1,5 +1,6 @@
 // Package inspect shows what the compiler made of a method: its exception
-// table, and its code. It may import ir, ehtable and aot/link. Start with Clauses.
+// table, its code and its graph; and what an image's bytes are spent on. It may
+// import ir, ehtable, aot/link, aot/symbols and aot/types. Start with Clauses.
 package inspect
 
 import (

@@ -24,6 +24,8 @@ import (
 // byte slices that it returns alias its contents and must not be modified.
 type File struct {
 	Path string
+	// Machine is the PE header's. ReadyToRun files mix their operating system into it.
+	Machine uint16
 
 	data     []byte
 	sections []section

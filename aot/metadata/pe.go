@@ -34,7 +34,7 @@ func (f *File) readHeaders() {
 	if string(r.bytes(4)) != "PE\x00\x00" {
 		f.fail("it is not a PE file")
 	}
-	r.skip(2)
+	f.Machine = r.uint16()
 	sectionCount := r.uint16()
 	r.skip(12)
 	optionalSize := r.uint16()

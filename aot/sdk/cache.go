@@ -1,8 +1,10 @@
 package sdk
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"time"
@@ -13,7 +15,7 @@ const unusedLimit = 14 * 24 * time.Hour
 
 // cached returns the cache's folder for key, which must hold everything that
 // affects its contents. If there is none, fill makes it in a scratch folder that
-// is then renamed, so concurrent builds see a whole entry or none.
+// is then renamed, so concurrent builds see a whole entry or none. A damaged one is made again.
 func cached(kind string, key []string, fill func(folder string) error) (string, error) {
 	parent, err := os.UserCacheDir()
 	if err != nil {
@@ -24,10 +26,15 @@ func cached(kind string, key []string, fill func(folder string) error) (string, 
 	for _, part := range key {
 		fmt.Fprintf(hash, "%d:%s", len(part), part)
 	}
-	entry := filepath.Join(parent, fmt.Sprintf("%s-%x", kind, hash.Sum(nil)[:16]))
+	entry := filepath.Join(parent, fmt.Sprintf("%s-%x", kind, hash.Sum(nil)[:12]))
 	if _, err := os.Stat(entry); err == nil {
-		os.Chtimes(entry, time.Time{}, time.Now()) // fails harmlessly in a read-only cache
-		return entry, nil
+		if isIntact(entry) {
+			os.Chtimes(entry, time.Time{}, time.Now()) // fails harmlessly in a read-only cache
+			return entry, nil
+		}
+		if err := os.RemoveAll(entry); err != nil {
+			return "", fmt.Errorf("the cache is damaged: %w; delete %s", err, parent)
+		}
 	}
 
 	if err := os.MkdirAll(parent, 0o777); err != nil {
@@ -42,10 +49,44 @@ func cached(kind string, key []string, fill func(folder string) error) (string, 
 	if err := fill(scratch); err != nil {
 		return "", err
 	}
+	sum, err := checksum(scratch)
+	if err != nil {
+		return "", err
+	}
+	if err := os.WriteFile(filepath.Join(scratch, checksumFile), sum, 0o666); err != nil {
+		return "", err
+	}
 	if err := os.Rename(scratch, entry); err != nil && !os.IsExist(err) {
 		return "", err
 	}
 	return entry, nil
+}
+
+const checksumFile = "checksum"
+
+// checksum covers the names and contents of an entry's files.
+func checksum(entry string) ([]byte, error) {
+	files, err := os.ReadDir(entry)
+	if err != nil {
+		return nil, err
+	}
+	var sum []byte
+	for _, file := range files {
+		if file.Name() != checksumFile {
+			data, err := os.ReadFile(filepath.Join(entry, file.Name()))
+			if err != nil {
+				return nil, err
+			}
+			sum = fmt.Appendf(sum, "%08x %s\n", crc32.ChecksumIEEE(data), file.Name())
+		}
+	}
+	return sum, nil
+}
+
+func isIntact(entry string) bool {
+	want, _ := os.ReadFile(filepath.Join(entry, checksumFile))
+	got, err := checksum(entry)
+	return err == nil && len(want) > 0 && bytes.Equal(got, want)
 }
 
 func prune(parent string) {

@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/redline/redline/aot/metadata"
 )
 
 const (
@@ -53,6 +55,27 @@ func Find() (*SDK, error) {
 		return nil, ErrNotFound
 	}
 	return &s, nil
+}
+
+// UseFramework takes the class library from folder, which must be .NET 10's for linux-x64.
+func (s *SDK) UseFramework(folder string) (err error) {
+	defer metadata.Recover(&err)
+	const (
+		x64      = 0x8664
+		linuxX64 = x64 ^ 0x7B79
+		cure     = "give --framework the folder shared/Microsoft.NETCore.App/10.0.x of a .NET runtime for linux-x64"
+	)
+	core, err := metadata.Open(filepath.Join(folder, coreLibrary+".dll"))
+	switch {
+	case err != nil:
+		return fmt.Errorf("%w: %s", err, cure)
+	case core.Assembly().Version[0] != dotnetMajor:
+		return fmt.Errorf("the class library in %s is .NET %d's: %s", folder, core.Assembly().Version[0], cure)
+	case core.Machine != linuxX64 && core.Machine != x64:
+		return fmt.Errorf("the class library in %s is for another processor or system: %s", folder, cure)
+	}
+	s.Framework, err = filepath.Abs(folder)
+	return err
 }
 
 func roots() []string {

@@ -117,6 +117,13 @@ func TestCacheIsSharedAndFollowsContent(t *testing.T) {
 	if again, err := compile(); err != nil || read(t, again) != read(t, paths[0]) {
 		t.Errorf("another cache gave other bytes (error %v)", err)
 	}
+	damaged, _ := compile()
+	if err := os.Truncate(damaged, 100); err != nil {
+		t.Fatal(err)
+	}
+	if mended, err := compile(); err != nil || read(t, mended) != read(t, paths[0]) {
+		t.Errorf("a damaged entry was kept (error %v)", err)
+	}
 	if err := os.WriteFile(source, []byte("return 2;"), 0o666); err != nil {
 		t.Fatal(err)
 	}

@@ -18,17 +18,17 @@ const inputHelp = "INPUT is one or more .cs files, a project file or folder, or 
 
 // buildFlags are those of every command that compiles.
 type buildFlags struct {
-	target  string
-	files   string
+	options redline.BuildOptions
 	level   int
 	stats   bool
-	inspect aot.Inspect
 }
 
 func (f *buildFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.target, "target", string(aot.PC), "`pc` for a bootable image, or linux for a static executable")
-	flags.StringVar(&f.files, "files", "", "pack the contents of `DIR` into the image, as the program's working directory")
+	flags.StringVar((*string)(&f.options.Target), "target", string(aot.PC), "`pc` for a bootable image, or linux for a static executable")
+	flags.StringVar((*string)(&f.options.Format), "format", string(redline.ELF), "`elf` for a kernel, img for a disk, or iso for a CD")
+	flags.StringVar(&f.options.Framework, "framework", "", "use the linux-x64 class library in `DIR`, not the installed one")
+	flags.StringVar(&f.options.Files, "files", "", "pack the contents of `DIR` into the image, as the program's working directory")
 	flags.IntVarP(&f.level, "optimize", "O", 1, "-O0 compiles C# in Debug and leaves out the optional passes")
 	flags.BoolVar(&f.stats, "stats", false, "print the build's figures on stderr")
 }
@@ -37,10 +37,12 @@ func (f *buildFlags) build(ctx context.Context, inputs []string) (*redline.Image
 	if f.level != 0 && f.level != 1 {
 		return nil, fmt.Errorf("there is no -O%d: builds are fully optimised unless you give -O0", f.level)
 	}
-	image, err := redline.Build(ctx, redline.BuildOptions{
-		Inputs: inputs, Target: aot.Target(f.target), Unoptimized: f.level == 0, Inspect: f.inspect,
-		Files: f.files, Verify: os.Getenv("REDLINE_VERIFY") == "1",
-	})
+	options := f.options
+	options.Inputs, options.Unoptimized, options.Verify = inputs, f.level == 0, os.Getenv("REDLINE_VERIFY") == "1"
+	var finish func()
+	options.Progress, finish = showProgress()
+	image, err := redline.Build(ctx, options)
+	finish()
 	if err != nil {
 		return nil, err
 	}
@@ -64,15 +66,19 @@ func buildCommand() *cobra.Command {
 		Long:    "Compile a program into an image.\n\n" + inputHelp,
 		Example: "  redline build app.cs -o app.elf\n  qemu-system-x86_64 -cpu max -nographic -kernel app.elf",
 		RunE: func(cmd *cobra.Command, inputs []string) error {
+			named := redline.Format(strings.TrimPrefix(filepath.Ext(output), "."))
+			if (named == redline.Disk || named == redline.CD) && !cmd.Flags().Changed("format") && flags.options.Target == aot.PC {
+				flags.options.Format = named
+			}
 			image, err := flags.build(cmd.Context(), inputs)
 			if err != nil {
 				return err
 			}
 			name := strings.TrimSuffix(filepath.Base(image.Assembly), filepath.Ext(image.Assembly))
-			return image.WriteFile(cmp.Or(output, name+".elf"))
+			return image.WriteFile(cmp.Or(output, name+"."+string(image.Format)))
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().StringVarP(&output, "output", "o", "", "write the image to `FILE` (default: the assembly's name with .elf)")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write the image to `FILE` (default: the assembly's name, with the format as its extension)")
 	return cmd
 }

@@ -34,15 +34,28 @@ func views() []view {
 		func(matches func(*ir.Symbol) bool) aot.Inspect { return aot.Inspect{IR: matches} },
 		func(w io.Writer, r *aot.Result, pattern string) error { return showText(w, r.IR, pattern) },
 	}, {
+		"graph", "Draw a method's blocks, tries and exception edges, for Graphviz",
+		func(matches func(*ir.Symbol) bool) aot.Inspect { return aot.Inspect{IR: matches} },
+		func(w io.Writer, r *aot.Result, pattern string) error {
+			if r.IR == "" {
+				return noMethod(pattern)
+			}
+			return inspect.Graph(w, r.IR)
+		},
+	}, {
 		"why", "Show the chain of uses that brings a method into the program",
 		func(matches func(*ir.Symbol) bool) aot.Inspect { return aot.Inspect{Why: matches} },
 		func(w io.Writer, r *aot.Result, pattern string) error { return showText(w, r.Why, pattern) },
 	}}
 }
 
+func noMethod(pattern string) error {
+	return fmt.Errorf("the program has no method named %q, or it is always inlined: check the name, or add -O0", pattern)
+}
+
 func showText(w io.Writer, text, pattern string) error {
 	if text == "" {
-		return fmt.Errorf("the program has no method named %q", pattern)
+		return noMethod(pattern)
 	}
 	_, err := io.WriteString(w, text)
 	return err
@@ -51,7 +64,7 @@ func showText(w io.Writer, text, pattern string) error {
 func inspectCommand() *cobra.Command {
 	parent := &cobra.Command{
 		Use:   "inspect",
-		Short: "Show what the compiler makes of a method",
+		Short: "Show what the compiler makes of a program",
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -67,7 +80,7 @@ func inspectCommand() *cobra.Command {
 					return fmt.Errorf("usage: %s", cmd.UseLine())
 				}
 				inputs, pattern := args[:len(args)-1], args[len(args)-1]
-				flags.inspect = v.keep(func(symbol *ir.Symbol) bool { return inspect.Matches(symbol, pattern) })
+				flags.options.Inspect = v.keep(func(symbol *ir.Symbol) bool { return inspect.Matches(symbol, pattern) })
 				image, err := flags.build(cmd.Context(), inputs)
 				if err != nil {
 					return err
@@ -82,5 +95,6 @@ func inspectCommand() *cobra.Command {
 		flags.register(cmd)
 		parent.AddCommand(cmd)
 	}
+	parent.AddCommand(sizeCommand())
 	return parent
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -29,6 +30,8 @@ func main() {
 	root := &cobra.Command{
 		Use:           "redline",
 		Short:         "Redline compiles a .NET 10 program into a bootable x86-64 image",
+		Example:       "  redline run app.cs\n  redline build app.cs -o app.iso\n  redline inspect clauses app.cs Program.Main",
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -41,6 +44,14 @@ func main() {
 		err = code
 	}
 	os.Exit(report(err))
+}
+
+// version is the module's, which the go command takes from a tag or commit.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "unknown"
 }
 
 // interruptible returns a context that a signal ends, with the exit code that a
