@@ -17,7 +17,8 @@ type Layout struct {
 	References []abi.ReferenceRun // in order
 	HasByRefs  bool
 
-	offsets []int // of the type's own fields
+	offsets     []int // of the type's own fields
+	endsInArray bool  // an inline one that holds references
 }
 
 // A Scalar is the smallest part of a value. Its Kind is that of a number, I for
@@ -162,6 +163,7 @@ func (l *Layout) place(t *Type, members []member) {
 		l.Size, l.Align = max(l.Size, offset+m.Size*repeat), max(l.Align, align)
 		covered = covered && m.Scalars != nil
 		l.include(m.Layout, offset, repeat)
+		l.endsInArray = m.endsInArray || repeat > 1 && m.References != nil
 	}
 	l.References = mergeRuns(l.References)
 
@@ -170,6 +172,9 @@ func (l *Layout) place(t *Type, members []member) {
 		l.Size, covered = start+declared.Size, false
 	}
 	if t.IsReference() {
+		if l.endsInArray {
+			l.Size++ // so that a byref just past the array points into the object, and keeps it alive
+		}
 		l.Scalars = nil
 		return
 	}

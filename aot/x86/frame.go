@@ -21,6 +21,7 @@ type frame struct {
 	hasTry  bool
 	hasPads bool
 	grows   bool // by OpStackAllocate
+	lasts   bool // it makes calls in a loop, so it may stand through many collections
 
 	saved     registerSet
 	homes     []variable
@@ -43,6 +44,8 @@ const (
 	pageSize            = 4096
 	// smallSlot is the size up to which slots go near RBP, where displacements are short.
 	smallSlot = 32
+	// maxZeroed is how much of a frame that lasts starts as zeros.
+	maxZeroed = 512
 	// probeRegister counts the bytes by which the stack is still to grow.
 	probeRegister = asm.R11
 )
@@ -73,6 +76,7 @@ func alignUp(n, alignment int32) int32 { return (n + alignment - 1) &^ (alignmen
 func (c *code) layOutFrame() {
 	f := &c.frame
 	for i := range c.blocks {
+		f.lasts = f.lasts || c.callsInLoop(&c.blocks[i])
 		for clause := c.blocks[i].source.Clause; clause != nil; clause = clause.Outer {
 			if clause.Environment != nil {
 				f.slotFor(clause.Environment)
@@ -100,6 +104,14 @@ func (c *code) layOutFrame() {
 	f.size = alignUp(size, stackAlignment) + f.outgoing
 }
 
+func (c *code) callsInLoop(b *block) bool {
+	inLoop := b.loop != 0
+	for _, e := range within(c.edges, b.successors) {
+		inLoop = inLoop || b.cold && c.blocks[e.to].loop != 0
+	}
+	return inLoop && c.callsBefore[b.start] != c.callsBefore[b.end]
+}
+
 func inFrame(offset int32) asm.Operand { return asm.Memory(asm.RBP, offset) }
 
 // unsaved is the part of the frame that the prologue's pushes do not make.
@@ -118,10 +130,17 @@ func (e *emitter) extendFrame(from, to extent) {
 	for r := range f.saved.all {
 		e.one(asm.PUSH, asm.Quad, r.Operand())
 	}
-	if size := asm.Immediate(int64(f.unsaved())); f.unsaved() >= pageSize {
+	rest := f.unsaved()
+	// The collector takes any word in a frame for a reference, and would keep
+	// what an earlier frame left in a slot alive for as long as this one stands.
+	for f.lasts && rest > 0 && f.unsaved()-rest < maxZeroed {
+		e.one(asm.PUSH, asm.Quad, asm.Immediate(0))
+		rest -= wordSize
+	}
+	if size := asm.Immediate(int64(rest)); rest >= pageSize {
 		e.two(asm.MOV, asm.Long, probeRegister.Operand(), size)
 		e.growStack()
-	} else if f.unsaved() > 0 {
+	} else if rest > 0 {
 		e.two(asm.SUB, asm.Quad, asm.RSP.Operand(), size)
 	}
 	e.recordStackTop()

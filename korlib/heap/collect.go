@@ -37,6 +37,7 @@ func collect(kind Kind) {
 	current = kind
 	began := machine.Now()
 	sched.StopTheWorld(collectStopped)
+	scrubStack()
 	statistics.recordPause(kind, machine.Now()-began)
 }
 
