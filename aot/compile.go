@@ -53,6 +53,12 @@ func compile(ctx context.Context, options Options) (*Result, error) {
 	if p.graph, err = reach.Scan(ctx, p.frontend, p.roots()); err != nil {
 		return nil, err
 	}
+	if abort := p.frontend.Bindings.Import(cil.AbortImport); p.graph.Node(p.frontend.Of(symbols.Method{Method: abort})) != nil {
+		p.frontend.Polls = true
+		if p.graph, err = reach.Scan(ctx, p.frontend, p.roots()); err != nil {
+			return nil, err
+		}
+	}
 	if err := p.graph.Check(); err != nil {
 		return nil, err
 	}

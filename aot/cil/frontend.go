@@ -24,6 +24,9 @@ import (
 // A Frontend imports the functions of one program. It is safe for concurrent use.
 type Frontend struct {
 	*symbols.Table
+	// Polls makes the code that is imported from then on check for aborts.
+	Polls bool
+
 	entry      *types.Assembly
 	switches   map[string]string
 	intrinsics map[string]intrinsics

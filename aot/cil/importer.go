@@ -24,6 +24,8 @@ type importer struct {
 	argCount    int
 	environment *ir.Slot // holds the locals that filters share
 
+	deferredOnEntry *ir.Value // see polls.go
+
 	nodes    map[nodeKey]*node
 	work     []*node
 	tries    map[tryKey]*try
@@ -81,6 +83,7 @@ func (e *emitter) importMethod(m *types.Method) {
 		e.initializeOnEntry(m)
 	}
 	e.initializeOnEntry(im.code)
+	im.pollOnEntry()
 	im.Jump(im.edge(im.blocks.At(0), nil))
 	im.run()
 }
@@ -104,6 +107,7 @@ func (im *importer) importNode() {
 	for i := range n.merge {
 		im.push(im.loadLocal(&n.merge[i]))
 	}
+	im.pollInBlock(n.block)
 	for i, instruction := range n.block.Instructions {
 		if len(im.stack) == 0 {
 			im.Pos.Offset = int32(instruction.Offset) // .NET's traces give the last place where the stack was empty

@@ -40,6 +40,9 @@ const (
 	// void EnsureInitialized(void* classInit): takes an abi.ClassInit. Idempotent, and inlined late.
 	EnsureInitialized Helper = "EnsureInitialized"
 
+	// void PollAbort(): throws ThreadAbortException if one is due.
+	PollAbort Helper = "PollAbort"
+
 	// void ThrowIndexOutOfRange(), and likewise the next four.
 	ThrowIndexOutOfRange   Helper = "ThrowIndexOutOfRange"
 	ThrowOverflow          Helper = "ThrowOverflow"

@@ -28,6 +28,7 @@ const (
 	ErrorSynchronizationLock
 	ErrorThreadInterrupted
 	ErrorThreadState
+	ErrorThreadAborted
 )
 
 // Failed reports whether e describes a failure.

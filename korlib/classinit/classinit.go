@@ -41,11 +41,11 @@ func Ensure(class *abi.ClassInit) abi.ErrorInfo {
 
 	lock.Acquire()
 	for class.State == running && !waitsFor(class, self) {
-		*awaitedBy(self) = class
+		self.Exceptions().AwaitedClass = class
 		lock.Release()
 		sched.Wait(&class.State, running, abi.Forever)
 		lock.Acquire()
-		*awaitedBy(self) = nil
+		self.Exceptions().AwaitedClass = nil
 	}
 	claimed := class.State == notStarted
 	if claimed {
@@ -64,6 +64,10 @@ func Ensure(class *abi.ClassInit) abi.ErrorInfo {
 
 // construct runs the constructor of a class that this thread has claimed, and publishes the outcome.
 func construct(class *abi.ClassInit) {
+	state := abi.CurrentThread().Exceptions()
+	deferred := state.AbortDeferred
+	state.AbortDeferred = 1 // an abort would break the class for every thread
+
 	outcome := uint32(done)
 	if _, err := upcall.Call(class.Constructor, 0, 0); err.Failed() {
 		wrapper, err := upcall.Call(wrapFailure, uintptr(magic.AddressOf(class)), uintptr(err.Thrown))
@@ -72,6 +76,7 @@ func construct(class *abi.ClassInit) {
 			class.Failure = err.Thrown // no memory for the wrapper
 		}
 	}
+	state.AbortDeferred = deferred
 
 	lock.Acquire()
 	class.Owner = 0
@@ -88,14 +93,9 @@ func waitsFor(class *abi.ClassInit, thread *abi.Thread) bool {
 		if owner == thread {
 			return true
 		}
-		class = *awaitedBy(owner)
+		class = owner.Exceptions().AwaitedClass
 	}
 	return false
-}
-
-// awaitedBy returns where a thread notes the class that it is waiting for.
-func awaitedBy(thread *abi.Thread) **abi.ClassInit {
-	return magic.At[*abi.ClassInit](magic.AddressOf(&thread.Unwind[0]))
 }
 
 // Name returns what a TypeInitializationException calls the class.

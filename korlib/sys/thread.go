@@ -157,8 +157,11 @@ func (t *Thread) Interrupt() {
 	}
 }
 
-// takeInterrupt returns the error of a pending interrupt, once.
+// takeInterrupt returns the error of an abort that is due, or once that of a pending interrupt.
 func (t *Thread) takeInterrupt() abi.ErrorInfo {
+	if AbortDue() {
+		return TakeAbort()
+	}
 	if magic.LoadVolatile(&t.interrupted) != 0 && magic.Exchange(&t.interrupted, 0) != 0 {
 		return abi.ErrorInfo{Kind: abi.ErrorThreadInterrupted, Message: "Thread was interrupted from a waiting state."}
 	}
@@ -168,7 +171,7 @@ func (t *Thread) takeInterrupt() abi.ErrorInfo {
 // await parks until w has left its list, the deadline has come, or an interrupt that may end it is pending.
 func (t *Thread) await(w *sched.Waiter, deadline int64, interruptible bool) {
 	magic.StoreVolatile(&t.waiting, true)
-	for w.Listed() && !sched.Expired(deadline) && (!interruptible || magic.LoadVolatile(&t.interrupted) == 0) {
+	for w.Listed() && !sched.Expired(deadline) && (!interruptible || magic.LoadVolatile(&t.interrupted) == 0 && !AbortDue()) {
 		sched.Park(deadline)
 	}
 	magic.StoreVolatile(&t.waiting, false)

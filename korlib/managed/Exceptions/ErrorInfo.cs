@@ -20,6 +20,7 @@ internal enum ErrorKind : uint
     SynchronizationLock,
     ThreadInterrupted,
     ThreadState,
+    ThreadAborted,
 }
 
 /// <summary>The kernel's abi.ErrorInfo, and the one place where a failure below the red line becomes an exception.</summary>
@@ -65,6 +66,7 @@ internal readonly struct ErrorInfo
         ErrorKind.SynchronizationLock => new SynchronizationLockException(Message),
         ErrorKind.ThreadInterrupted => new ThreadInterruptedException(Message),
         ErrorKind.ThreadState => new ThreadStateException(Message),
+        ErrorKind.ThreadAborted => new ThreadAbortException(),
         _ => new InvalidOperationException(Message),
     };
 
