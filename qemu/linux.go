@@ -11,6 +11,9 @@ import (
 )
 
 func runLinux(ctx context.Context, path string, options *Options) (int, error) {
+	if options.DebugPort != 0 {
+		return 0, errors.New("only a pc image waits for gdb; run a linux image in gdb itself")
+	}
 	path, err := filepath.Abs(path) // a bare name would be looked for on PATH
 	if err != nil {
 		return 0, err

@@ -88,10 +88,13 @@ func socketPair() (ours, theirs *os.File, err error) {
 // descriptors 3 and 4, and all else goes over the channel.
 func emulatorArguments(options *Options, kvm bool) []string {
 	accelerator := "tcg,thread=multi"
-	if kvm {
+	var debugger []string
+	if options.DebugPort != 0 {
+		debugger = []string{"-S", "-gdb", fmt.Sprint("tcp:127.0.0.1:", options.DebugPort)}
+	} else if kvm { // under which loading the image would wipe out a breakpoint
 		accelerator = "kvm"
 	}
-	return []string{
+	return append(debugger,
 		"-machine", "microvm,rtc=on,pit=on", "-accel", accelerator, "-cpu", "max",
 		"-m", fmt.Sprintf("%dM", (options.Memory+1<<20-1)>>20), "-smp", strconv.Itoa(options.CPUs),
 		"-nodefaults", "-no-user-config", "-no-reboot", "-display", "none", "-nic", "none",
@@ -101,7 +104,7 @@ func emulatorArguments(options *Options, kvm bool) []string {
 		"-device", "virtio-serial-device,bus=virtio-mmio-bus.0,max_ports=2",
 		"-chardev", "socket,id=channel,fd=4",
 		"-device", fmt.Sprintf("virtserialport,chardev=channel,nr=%d", abi.ChannelPort),
-	}
+	)
 }
 
 // hasKVM asks for the CPU's flag too: without it, /dev/kvm emulates far more slowly than QEMU.

@@ -42,6 +42,9 @@ type Options struct {
 	CPUs    int           // one if zero
 	Timeout time.Duration // none if zero
 
+	// DebugPort, unless zero, makes a PC wait for gdb on that TCP port of the loopback interface.
+	DebugPort int
+
 	TraceThrows bool
 	// Stress, unless zero, makes the collector run and audit the heap after that many allocations.
 	Stress int

@@ -24,12 +24,21 @@ var record = flag.Bool("record", false, "make each case's NAME.out with dotnet, 
 // A machine is how the cases of a group are run. Zero values are the defaults.
 type machine struct {
 	memory uint64
-	stress int // allocations between collections in a second run, under the collector's stress mode
+	cpus   []int // one run with each; a single CPU if empty
+	stress int   // allocations between collections in a second run, under the collector's stress mode
+}
+
+func (m machine) cpuCounts() []int {
+	if m.cpus == nil {
+		return []int{1}
+	}
+	return m.cpus
 }
 
 var groupMachines = map[string]machine{
-	"eh": {stress: 3},
-	"gc": {stress: 3, memory: 64 << 20}, // small, for the cases that fill the heap
+	"eh":      {stress: 3},
+	"threads": {stress: 20, cpus: []int{1, 2, 4}},
+	"gc":      {stress: 3, memory: 64 << 20}, // small, for the cases that fill the heap
 }
 
 // TestCases runs each cases/GROUP/NAME.cs or NAME.il on both targets, with and
@@ -76,12 +85,14 @@ func checkCase(t *testing.T, options redline.BuildOptions, want string, m machin
 		t.Fatal(err)
 	}
 	check := func(t *testing.T, stress int) {
-		var stdout, stderr bytes.Buffer
-		code, err := redline.Run(t.Context(), image, redline.RunOptions{
-			Stdout: &stdout, Stderr: &stderr, Memory: m.memory, Stress: stress, Timeout: 5 * time.Minute,
-		})
-		if diff := cmp.Diff(want, transcript(stdout.Bytes(), code)); diff != "" || err != nil {
-			t.Fatalf("(-dotnet +redline):\n%s\nerror: %v\nstderr:\n%s", diff, err, &stderr)
+		for _, cpus := range m.cpuCounts() {
+			var stdout, stderr bytes.Buffer
+			code, err := redline.Run(t.Context(), image, redline.RunOptions{
+				Stdout: &stdout, Stderr: &stderr, Memory: m.memory, CPUs: cpus, Stress: stress, Timeout: 5 * time.Minute,
+			})
+			if diff := cmp.Diff(want, transcript(stdout.Bytes(), code)); diff != "" || err != nil {
+				t.Fatalf("on %d CPUs (-dotnet +redline):\n%s\nerror: %v\nstderr:\n%s", cpus, diff, err, &stderr)
+			}
 		}
 	}
 	check(t, 0)

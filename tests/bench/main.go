@@ -21,11 +21,12 @@ const (
 	sources = "tests/bench"
 	usage   = `usage: scripts/bench [flags] [NAME...]
 
-A NAME is a benchmark (depth10), a group (throw, compute, objects, library), or:
+A NAME is a benchmark (depth10), a group (throw, compute, objects, library, threads), or:
   peers      throws in C++, Java and Go, beside the throw benchmarks that are run
   collector  total time, longest pause and peak memory of the allocating benchmarks
   heap       long runs in 64 MiB, and full collections of 100 MiB and 1 GiB
   scaling    a throw in an image with 30,000 more methods
+  parallel   throws on two threads against one, beside a plain loop
   console    output rate under redline run
   build      build times and compile rate, beside RyuJIT
   start      the time to run hello world
@@ -80,7 +81,7 @@ func (s *session) run() (err error) {
 	}
 	var jobs []job
 	known := []string{"peers"}
-	for _, group := range []string{"throw", "compute", "objects", "library"} {
+	for _, group := range []string{"throw", "compute", "objects", "library", "threads"} {
 		paths, err := filepath.Glob(filepath.Join(sources, group, "*.cs"))
 		if err != nil {
 			return err
@@ -93,7 +94,7 @@ func (s *session) run() (err error) {
 		jobs = append(jobs, job{names, func() error { return s.group(group, chosen) }})
 	}
 	jobs = append(jobs, job{[]string{"collector"}, s.collector}, job{[]string{"heap"}, s.heap}, job{[]string{"scaling"}, s.scaling},
-		job{[]string{"console"}, s.console}, job{[]string{"build"}, s.buildRate}, job{[]string{"start"}, s.startUp})
+		job{[]string{"parallel"}, s.parallel}, job{[]string{"console"}, s.console}, job{[]string{"build"}, s.buildRate}, job{[]string{"start"}, s.startUp})
 
 	for _, j := range jobs {
 		known = append(known, j.names...)

@@ -170,3 +170,18 @@ func (s *session) scaling() error {
 	}
 	return nil
 }
+
+// parallel shows that throwing threads do not hold each other up.
+func (s *session) parallel() error {
+	share := func(r result) float64 { return r.value("throws_percent") / r.value("loop_percent") }
+	best, err := s.besideDotnet(func(r result) float64 { return -r.value("loop_percent") }, source("extra", "two_threads.cs"))
+	if err != nil {
+		return err
+	}
+	t := newTable("parallel: the work of two threads, against one", "Runtime", "Plain loop", "Throws", "Throws against the loop")
+	for i, name := range []string{"dotnet", "Redline"} {
+		r := best[i]
+		t.row(name, times(r.value("loop_percent")/100), times(r.value("throws_percent")/100), fmt.Sprintf("%.0f%%", 100*share(r)))
+	}
+	return nil
+}

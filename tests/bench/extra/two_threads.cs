@@ -48,6 +48,7 @@ static class TwoThreads
 
     static void Main()
     {
+        Console.WriteLine("checksum " + Loop(Throws(1000)));
         Console.WriteLine($"loop_percent {100 * Speedup(Loop):F0}");
         Console.WriteLine($"throws_percent {100 * Speedup(Throws):F0}");
     }
