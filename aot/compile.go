@@ -74,7 +74,7 @@ func compile(ctx context.Context, options Options) (*Result, error) {
 			result.Stats.ILBytes += node.Body.ILBytes
 		}
 	}
-	p.world = describe.New(p.frontend.Table, p.graph, p.entry, properties)
+	p.world = describe.New(p.frontend, p.graph, p.entry, properties)
 	result.Stats.Scan = time.Since(start)
 
 	if err := p.generate(options, result); err != nil {

@@ -33,7 +33,7 @@ func (e *emitter) foldCall(m *types.Method) (operand, bool) {
 		if slices.Contains(e.folding, m) || m.Depth() > types.MaxDepth {
 			return operand{}, false
 		}
-		body := e.importWithin(e.Of(symbols.Method{Method: m}), append(slices.Clip(e.folding), m))
+		body := e.importWithin(e.Of(symbols.Method{Method: m}), true, append(slices.Clip(e.folding), m))
 		cached, _ = e.constants.LoadOrStore(m, constantResult(body))
 	}
 	c := cached.(constant)

@@ -48,6 +48,12 @@ func (e *emitter) delegateSite(invoke *types.Method, args []operand) callSite {
 	return site
 }
 
+// NoteDelegateEntry adds to DelegateEntries.
+func (f *Frontend) NoteDelegateEntry(t *types.Type, entry *ir.Symbol) {
+	set, _ := f.delegateEntries.LoadOrStore(t, new(sync.Map))
+	set.(*sync.Map).Store(entry, true)
+}
+
 // DelegateEntries returns, in no fixed order, the functions that the code imported
 // so far names as the _methodPtr of a delegate of type t.
 func (f *Frontend) DelegateEntries(t *types.Type) (entries []*ir.Symbol) {
@@ -61,9 +67,8 @@ func (f *Frontend) DelegateEntries(t *types.Type) (entries []*ir.Symbol) {
 
 func (e *emitter) bindDelegate(t *types.Type, delegate, target operand, function *ir.Value) {
 	bind := func(first operand, entry *ir.Value) {
-		if entry.Op == ir.OpAddress {
-			set, _ := e.delegateEntries.LoadOrStore(t, new(sync.Map))
-			set.(*sync.Map).Store(entry.Symbol(), true)
+		if entry.Op == ir.OpAddress && !e.verbatim {
+			e.NoteDelegateEntry(t, entry.Symbol())
 		}
 		e.storeDelegateField(delegate.value, "_target", first)
 		e.storeDelegateField(delegate.value, "_methodPtr", scalar(nativeKind, entry))

@@ -5,7 +5,7 @@
 // read, so it reaches nothing. Code that cannot be compiled becomes a call to a
 // symbols.Trap, at the instruction where it fails.
 //
-// It may import aot/symbols, aot/types, aot/metadata, ir and korlib/abi. Start
+// It may import aot/preinit, aot/symbols, aot/types, aot/metadata, ir and korlib/abi. Start
 // with Import, then MarkBlocks, importer.go and handlers.go.
 package cil
 
@@ -15,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/redline/redline/aot/metadata"
+	"github.com/redline/redline/aot/preinit"
 	"github.com/redline/redline/aot/symbols"
 	"github.com/redline/redline/aot/types"
 	"github.com/redline/redline/ir"
@@ -30,17 +31,21 @@ type Frontend struct {
 	entry      *types.Assembly
 	switches   map[string]string
 	intrinsics map[string]intrinsics
+	evaluator  *preinit.Evaluator
 
 	expansions sync.Map // *types.MethodDef to intrinsic
 	constants  sync.Map // *types.Method to constant
 	resources  sync.Map // *types.Assembly to its strings
 
+	cachedDelegates sync.Map // *types.Field to *ir.Symbol
 	delegateEntries sync.Map // *types.Type to a *sync.Map of *ir.Symbol
 }
 
 // NewFrontend returns a front end for the program in entry. Switches are its configuration properties.
 func NewFrontend(table *symbols.Table, entry *types.Assembly, switches map[string]string) *Frontend {
-	return &Frontend{Table: table, entry: entry, switches: switches, intrinsics: intrinsicTable()}
+	f := &Frontend{Table: table, entry: entry, switches: switches, intrinsics: intrinsicTable()}
+	f.evaluator = preinit.New(table, func(symbol *ir.Symbol) *ir.Func { return f.importWithin(symbol, true, nil).Func })
+	return f
 }
 
 // A Body is an imported function.
@@ -53,13 +58,13 @@ type Body struct {
 }
 
 // Import builds and simplifies the body of a function other than a Dispatch.
-func (f *Frontend) Import(symbol *ir.Symbol) *Body { return f.importWithin(symbol, nil) }
+func (f *Frontend) Import(symbol *ir.Symbol) *Body { return f.importWithin(symbol, false, nil) }
 
-func (f *Frontend) importWithin(symbol *ir.Symbol, folding []*types.Method) *Body {
+func (f *Frontend) importWithin(symbol *ir.Symbol, verbatim bool, folding []*types.Method) *Body {
 	widened := map[stackPlace]kind{}
 	for {
 		e := f.newEmitter(symbol)
-		e.folding, e.widened = folding, widened
+		e.verbatim, e.folding, e.widened = verbatim, folding, widened
 		if err := types.Try(e.define); err != nil {
 			return f.Trap(symbol, err)
 		}

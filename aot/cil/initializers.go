@@ -7,16 +7,15 @@ import (
 )
 
 func (e *emitter) needsInitializing(t *types.Type) bool {
-	if t == e.initialized {
-		return false
+	if e.verbatim {
+		return t != e.initialized && t.Initializer() != nil
 	}
-	initializer := t.Initializer()
-	if initializer == nil {
-		return false
-	}
-	// One that korlib has replaced with nothing needs no checks.
-	body := e.Body(initializer).Body()
-	return body == nil || len(body.Code) > 1
+	return t != e.initialized && e.IsLazy(t)
+}
+
+// IsLazy reports whether t has a static constructor that must run in the program.
+func (f *Frontend) IsLazy(t *types.Type) bool {
+	return t.Initializer() != nil && f.evaluator.Statics(t) == nil
 }
 
 // initialize runs t's static constructor, unless that has started.

@@ -90,7 +90,7 @@ func (im *importer) importInstanceField(op opcode.Opcode, field *types.Field) {
 	if op == opcode.Stfld {
 		args := im.popForEffect(2)
 		switch {
-		case field.Owner.IsReference():
+		case field.Owner.IsReference() && !im.mayBeFrozen(field):
 			flags |= ir.FieldBarrier
 		case !field.Owner.IsByRefLike():
 			flags |= ir.IndirectBarrier
@@ -118,6 +118,16 @@ func (im *importer) importStaticField(op opcode.Opcode, field *types.Field) {
 	if op == opcode.Ldsfld && field.Name == "Empty" && field.Owner == im.Types.String {
 		im.push(im.literal(""))
 		return
+	}
+	if op == opcode.Ldsfld {
+		constant, ok := im.cachedDelegate(field)
+		if !ok {
+			constant, ok = im.constantField(field)
+		}
+		if ok {
+			im.push(constant)
+			return
+		}
 	}
 	if im.needsInitializing(field.Owner) {
 		im.settle(im.stack)

@@ -15,6 +15,8 @@ type emitter struct {
 	body   Body
 	method *types.Method // whose function this is, if any's
 
+	// verbatim leaves every static constructor to run time. It is for IR that is evaluated, not compiled.
+	verbatim    bool
 	initialized *types.Type     // its static constructor has started by now
 	folding     []*types.Method // the constants being evaluated around this import
 	widened     map[stackPlace]kind
@@ -156,6 +158,8 @@ func (e *emitter) typed(value *ir.Value, t *types.Type) operand {
 		case symbols.TypeObject:
 			result.typ, result.exact = e.Types.Core("System.RuntimeType"), true
 		case symbols.Singleton:
+			result.typ, result.exact = origin.Type, true
+		case symbols.Frozen:
 			result.typ, result.exact = origin.Type, true
 		}
 	}

@@ -48,7 +48,7 @@ func (v *view) Read(data *ir.Symbol, offset, size int64, invariant bool) (int64,
 	}
 	u := v.unit(data)
 	object := v.object(u)
-	if object == nil || object.Section != link.ReadOnly && !(invariant && object.Section == link.Data) || offset < 0 || offset+size > int64(len(object.Bytes)) {
+	if object == nil || object.Section != link.ReadOnly && !((invariant || object.Constant && offset >= headerSize) && object.Section == link.Data) || offset < 0 || offset+size > int64(len(object.Bytes)) {
 		return 0, nil, false
 	}
 	u.indexing.Do(func() {
@@ -67,6 +67,9 @@ func (v *view) Read(data *ir.Symbol, offset, size int64, invariant bool) (int64,
 	copy(word[:], object.Bytes[offset:offset+size])
 	return int64(binary.LittleEndian.Uint64(word[:])), nil, true
 }
+
+// headerSize covers the word of an object that holds its lock.
+const headerSize = 8
 
 func sizeOf(r link.Reloc) int64 {
 	if r.Kind == link.Absolute64 {

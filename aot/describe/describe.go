@@ -2,7 +2,7 @@
 // all of it: type descriptors and dispatch tables, statics, literals, and what
 // the kernel is told. The layouts are korlib/abi's.
 //
-// It may import aot/reach, aot/symbols, aot/types, aot/metadata, aot/link, ir
+// It may import aot/cil, aot/reach, aot/symbols, aot/types, aot/metadata, aot/link, ir
 // and korlib/abi. Start with New, then Object.
 package describe
 
@@ -12,8 +12,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/redline/redline/aot/cil"
 	"github.com/redline/redline/aot/link"
-	"github.com/redline/redline/aot/metadata"
 	"github.com/redline/redline/aot/reach"
 	"github.com/redline/redline/aot/symbols"
 	"github.com/redline/redline/aot/types"
@@ -31,7 +31,7 @@ const wordSize = 8
 
 // A World is a program with its types, slots and thread statics numbered. It no longer changes.
 type World struct {
-	*symbols.Table
+	*cil.Frontend
 	graph      *reach.Graph
 	entry      *types.Assembly
 	properties map[string]string
@@ -46,8 +46,8 @@ type World struct {
 }
 
 // New numbers what graph holds.
-func New(table *symbols.Table, graph *reach.Graph, entry *types.Assembly, properties map[string]string) *World {
-	w := &World{Table: table, graph: graph, entry: entry, properties: properties}
+func New(frontend *cil.Frontend, graph *reach.Graph, entry *types.Assembly, properties map[string]string) *World {
+	w := &World{Frontend: frontend, graph: graph, entry: entry, properties: properties}
 	w.numberTypes()
 	w.collectSubtypes()
 	w.placeSlots()
@@ -92,10 +92,9 @@ func (w *World) Object(symbol *ir.Symbol) *link.Object {
 	case symbols.Handle:
 		return w.newInstance(symbol, w.Types.Object, 0)
 	case symbols.Literal:
-		o := w.newInstance(symbol, w.Types.String, abi.StringDataOffset-abi.FieldsOffset+len(origin.Text)+2)
-		o.Put32(abi.LengthOffset, uint32(len(origin.Text)/2))
-		copy(o.Bytes[abi.StringDataOffset:], origin.Text)
-		return o
+		return w.filled(symbol, &symbols.Contents{Type: w.Types.String, Bytes: origin.Bytes(), Constant: true}, wordSize)
+	case symbols.Frozen:
+		return w.filled(symbol, origin.Contents, wordSize)
 	case symbols.ClassInit:
 		var layout abi.ClassInit
 		o := link.NewData(symbol, link.Data, int(unsafe.Sizeof(layout)), wordSize)
@@ -103,7 +102,7 @@ func (w *World) Object(symbol *ir.Symbol) *link.Object {
 		o.PutAddress(unsafe.Offsetof(layout.Constructor), link.Absolute64, w.Of(symbols.Method{Method: origin.Initializer()}), 0)
 		return o
 	case symbols.Static:
-		return static(symbol, origin.Field)
+		return w.static(symbol, origin.Field)
 	case symbols.ThreadStatic, symbols.TailArgument:
 		return number(symbol, w.threadOffsets[symbol])
 	case symbols.TableOffset:
@@ -142,17 +141,32 @@ func number(symbol *ir.Symbol, n int) *link.Object {
 	return o
 }
 
-func static(symbol *ir.Symbol, field *types.Field) *link.Object {
-	layout, data := field.Type().Storage(), field.Data()
+func (w *World) filled(symbol *ir.Symbol, contents *symbols.Contents, align int) *link.Object {
+	o := link.NewData(symbol, link.Data, len(contents.Bytes), align)
+	o.Constant = contents.Constant
+	copy(o.Bytes, contents.Bytes)
+	if contents.Type != nil {
+		o.PutAddress(0, link.Absolute32, w.Of(symbols.Descriptor{Type: contents.Type}), 0)
+	}
+	for _, pointer := range contents.Pointers {
+		o.PutAddress(uintptr(pointer.Offset), link.Absolute64, pointer.Target, pointer.Addend)
+	}
+	return o
+}
+
+func (w *World) static(symbol *ir.Symbol, field *types.Field) *link.Object {
+	layout := field.Type().Storage()
+	if contents := w.InitialContents(field); contents != nil {
+		return w.filled(symbol, contents, layout.Align)
+	}
+	data := field.Data()
 	if data == nil {
 		return link.NewData(symbol, link.Zeroed, layout.Size, layout.Align)
 	}
-	section := link.Data
-	if field.Flags&metadata.FieldInitOnly != 0 && field.Owner.Initializer() == nil {
-		section = link.ReadOnly
+	o := w.filled(symbol, &symbols.Contents{Bytes: data}, max(layout.Align, wordSize))
+	if field.IsConstantData() {
+		o.Section = link.ReadOnly
 	}
-	o := link.NewData(symbol, section, layout.Size, max(layout.Align, wordSize))
-	copy(o.Bytes, data)
 	return o
 }
 
@@ -216,6 +230,8 @@ func (w *World) putStaticRoots(o *link.Object, offset uintptr) {
 		switch origin := node.Symbol.Origin.(type) {
 		case symbols.Static:
 			runs = append(runs, origin.Type().Storage().References...)
+		case symbols.Frozen: // reflection can still store into its readonly fields
+			runs = append(runs, origin.Type.Layout().References...)
 		case symbols.ClassInit:
 			runs = append(runs, abi.ReferenceRun{Offset: uint32(unsafe.Offsetof(abi.ClassInit{}.Failure)), Count: 1})
 		}

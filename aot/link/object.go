@@ -32,6 +32,8 @@ type Object struct {
 	Size    int
 	Bytes   []byte // nil in Zeroed
 	Relocs  []Reloc
+	// Constant Data does not change after its first word, so the compiler may fold loads from it.
+	Constant bool
 	// Keeps are needed whenever the object is, though its bytes do not refer to them.
 	Keeps []*ir.Symbol
 

@@ -206,6 +206,11 @@ func (g *Graph) mark(symbol *ir.Symbol, cause *Node) *Node {
 		g.describe(origin.Type, node).Named = true
 	case symbols.Singleton:
 		g.allocate(origin.Type, node)
+	case symbols.Frozen:
+		g.allocate(origin.Type, node)
+		g.markContents(origin.Contents, node)
+	case symbols.Static:
+		g.markContents(g.frontend.InitialContents(origin.Field), node)
 	case symbols.Literal:
 		g.allocate(system.String, node)
 	case symbols.Handle:
@@ -222,6 +227,18 @@ func (g *Graph) mark(symbol *ir.Symbol, cause *Node) *Node {
 		}
 	}
 	return node
+}
+
+func (g *Graph) markContents(contents *symbols.Contents, cause *Node) {
+	if contents == nil {
+		return
+	}
+	for _, pointer := range contents.Pointers {
+		g.mark(pointer.Target, cause)
+		if t := contents.Type; t != nil && t.IsDelegate() && pointer.Offset == t.Field("_methodPtr").Offset() {
+			g.frontend.NoteDelegateEntry(t, pointer.Target)
+		}
+	}
 }
 
 // Expansion that branches would make billions of methods before it reached

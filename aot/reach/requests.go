@@ -86,7 +86,7 @@ func (g *Graph) keepConstructorOf(t *Type, cause *Node) {
 }
 
 func (g *Graph) keepInitializer(t *Type, cause *Node) {
-	if t.Named && !t.IsOpen && t.Initializer() != nil {
+	if t.Named && !t.IsOpen && g.frontend.IsLazy(t.Type) {
 		t.ClassInit = g.frontend.Of(symbols.ClassInit{Type: t.Type})
 		g.mark(t.ClassInit, cause)
 	}

@@ -160,6 +160,14 @@ func (b *Bindings) Helper(name Helper, args ...*types.Type) *types.Method {
 	return def.Owner.Type.Method(def, args...)
 }
 
+// HelperName returns the helper that def is, or "".
+func (b *Bindings) HelperName(def *types.MethodDef) Helper {
+	if b.helpers[Helper(def.Name)] != def {
+		return ""
+	}
+	return Helper(def.Name)
+}
+
 // Import returns what supplies the framework's P/Invokes of an entry point, or nil.
 func (b *Bindings) Import(entryPoint string) *types.Method {
 	def := b.imports[entryPoint]

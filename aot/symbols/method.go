@@ -77,9 +77,7 @@ func (t *Table) declareMethod(m *types.Method) ir.Symbol {
 	case body.ImplFlags&metadata.ImplAggressiveInlining != 0, body.Token == 0:
 		symbol.Flags = ir.PreferInline
 	}
-	if t.helpers[Helper(m.Name)] == m.MethodDef {
-		symbol.Flags |= helperFlags[Helper(m.Name)]
-	}
+	symbol.Flags |= helperFlags[t.HelperName(m.MethodDef)]
 	if body.Owner.Assembly == t.Runtime && body.HasAttribute("System.Diagnostics.CodeAnalysis", "DoesNotReturnAttribute") || onlyThrows(body) {
 		symbol.Flags |= ir.NoReturn
 	}

@@ -12,7 +12,6 @@ import (
 	"reflect"
 	"strconv"
 	"sync"
-	"unicode/utf16"
 
 	"github.com/redline/redline/aot/types"
 	"github.com/redline/redline/ir"
@@ -54,6 +53,8 @@ type (
 	TypeObject struct{ *types.Type }
 	// Singleton is an instance of a class that has no fields.
 	Singleton struct{ *types.Type }
+	// Frozen is an object that a static constructor made while compiling.
+	Frozen struct{ *Contents }
 	// ClassInit is a type's abi.ClassInit.
 	ClassInit struct{ *types.Type }
 	// Literal is a System.String. Its text is UTF-16, which need not be valid.
@@ -136,6 +137,8 @@ func (t *Table) declare(origin any) ir.Symbol {
 		return ir.Symbol{Name: "typeof " + o.Name}
 	case Singleton:
 		return ir.Symbol{Name: "singleton " + o.Name}
+	case Frozen:
+		return ir.Symbol{Name: o.Name}
 	case ClassInit:
 		return ir.Symbol{Name: "classinit " + o.Name}
 	case Literal:
@@ -160,28 +163,6 @@ func (t *Table) declare(origin any) ir.Symbol {
 
 // UpcallName is what the kernel calls the function whose origin is Upcall.
 const UpcallName = "magic.Upcall"
-
-// LiteralOf returns the origin of the string with the given UTF-16 code units.
-func LiteralOf(units []uint16) Literal {
-	text := make([]byte, 0, 2*len(units))
-	for _, unit := range units {
-		text = append(text, byte(unit), byte(unit>>8))
-	}
-	return Literal{string(text)}
-}
-
-// TextLiteral returns the origin of the string with the given text.
-func TextLiteral(text string) Literal { return LiteralOf(utf16.Encode([]rune(text))) }
-
-func (l Literal) String() string {
-	units := make([]uint16, len(l.Text)/2)
-	for i := range units {
-		units[i] = uint16(l.Text[2*i]) | uint16(l.Text[2*i+1])<<8
-	}
-	return string(utf16.Decode(units))
-}
-
-func (l Literal) prefix() string { return Literal{l.Text[:min(len(l.Text), 48)]}.String() }
 
 // Invoke returns a delegate type's Invoke method.
 func Invoke(delegate *types.Type) *types.Method {

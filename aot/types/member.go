@@ -326,4 +326,9 @@ func (f *Field) Data() []byte {
 	return f.Assembly().File.FieldData(f.Token, f.Type().Storage().Size)
 }
 
+// IsConstantData reports whether the field's Data never changes.
+func (f *Field) IsConstantData() bool {
+	return f.Flags&metadata.FieldHasRVA != 0 && f.Flags&metadata.FieldInitOnly != 0 && f.Owner.Initializer() == nil
+}
+
 func (f *Field) String() string { return f.Owner.Name + "." + f.Name }
