@@ -50,7 +50,7 @@ func Compile(program Program, roots []*ir.Symbol, options Options) ([]*link.Obje
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			w := &worker{compilation: c, backEnd: x86.NewCompiler()}
+			w := &worker{compilation: c, backEnd: x86.NewCompiler(), known: map[*ir.Symbol]*unit{}}
 			w.backEnd.Listing = options.Listing
 			w.serve()
 		})
@@ -89,6 +89,7 @@ func (c *compilation) enqueue(symbols iter.Seq[*ir.Symbol]) {
 type worker struct {
 	*compilation
 	backEnd    *x86.Compiler
+	known      map[*ir.Symbol]*unit
 	optimizers []*opt.Optimizer // idle ones; a caller's is busy while its callees are optimised
 }
 

@@ -58,6 +58,16 @@ func (c *compilation) unit(symbol *ir.Symbol) *unit {
 	return u.(*unit)
 }
 
+// unit spares the passes, which ask about every call again and again, the shared map.
+func (w *worker) unit(symbol *ir.Symbol) *unit {
+	u := w.known[symbol]
+	if u == nil {
+		u = w.compilation.unit(symbol)
+		w.known[symbol] = u
+	}
+	return u
+}
+
 func (c *compilation) object(u *unit) *link.Object {
 	u.fetching.Do(func() { u.data = c.program.Object(u.symbol) })
 	return u.data

@@ -37,7 +37,7 @@ func (o *Optimizer) expandDivisions() (changed bool) {
 		}
 	}
 	if changed {
-		o.f.RemoveCopies()
+		o.removeDeadValues()
 	}
 	return changed
 }

@@ -86,6 +86,16 @@ func (fs *facts) narrow(v *ir.Value, bounds interval) {
 
 // assume records that condition is not zero, or that it is.
 func (fs *facts) assume(condition *ir.Value, holds bool) {
+	if condition.Op.IsPredicate() {
+		bit := int64(0)
+		if holds {
+			bit = 1
+		}
+		k := fs.edit(condition)
+		k.bounds, k.bounded, k.equals = interval{bit, bit}, true, fs.f.Const(ir.I32, bit)
+		fs.takeApart(condition, holds)
+		return
+	}
 	op := ir.OpEq
 	if holds {
 		op = ir.OpNe

@@ -10,7 +10,7 @@ import (
 // from anywhere in it, and the loads and checks that its header starts with. Other
 // loads and checks cannot move ahead of what precedes them; peel.go deals with those.
 func (o *Optimizer) hoist() (changed bool) {
-	if !o.findLoops() {
+	if o.loopFree = !o.findLoops(); o.loopFree {
 		return false
 	}
 	for _, loop := range o.loops.All {
@@ -18,7 +18,6 @@ func (o *Optimizer) hoist() (changed bool) {
 			changed = l.hoist() || changed
 		}
 	}
-	o.tidy()
 	return changed
 }
 

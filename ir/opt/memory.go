@@ -27,6 +27,9 @@ func (m *memory) reset() { m.cells, m.saved = m.cells[:0], m.saved[:0] }
 
 func (m *memory) save() []cell {
 	start := len(m.saved)
+	if slices.Equal(m.cells, m.saved[max(start-len(m.cells), 0):]) {
+		return m.saved[start-len(m.cells):]
+	}
 	m.saved = append(m.saved, m.cells...)
 	return m.saved[start:]
 }
@@ -98,6 +101,10 @@ func (w *walk) mergeMemory(b *ir.Block) {
 	if !hasBackEdge || len(m.cells) == 0 {
 		return
 	}
+	if !w.hasLoops {
+		w.loops.Compute(w.f, &w.dominators)
+		w.hasLoops = true
+	}
 	var anywhere bool
 	if m.written, anywhere = loopWrites(w.loops.Of(b), m.written[:0]); anywhere {
 		m.cells = m.cells[:0]
@@ -139,9 +146,6 @@ func (w *walk) access(v *ir.Value) *ir.Value {
 
 func (w *walk) load(v *ir.Value) *ir.Value {
 	at, invariant := placeOf(v, v.Args[0]), v.Flags&ir.Invariant != 0
-	if contents := w.fixedContents(at, invariant); contents != nil {
-		return reinterpret(&w.builder, contents, v.Type, v.Width)
-	}
 	if c := w.memory.find(at); c != nil && c.value != nil {
 		if old := c.value; old.Op == ir.OpLoad && old.Type == v.Type && old.Width == v.Width {
 			return old

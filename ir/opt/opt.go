@@ -39,10 +39,12 @@ type Options struct {
 type Optimizer struct {
 	Options
 
-	f          *ir.Func
-	program    Program
-	optimizing bool // the optional passes apply to f
-	running    string
+	f             *ir.Func
+	program       Program
+	optimizing    bool // the optional passes apply to f
+	running       string
+	loopFree      bool // as hoist last found
+	devirtualized bool // some call has become direct
 
 	dominators ir.Dominators
 	loops      ir.Loops
@@ -68,6 +70,7 @@ type passID int
 const (
 	tidy passID = iota
 	promote
+	fold
 	propagate
 	markCold
 	unallocate
@@ -87,6 +90,7 @@ const (
 var passes = [passCount]pass{
 	tidy:                {"tidy", (*Optimizer).tidy, false},
 	promote:             {"promote", (*Optimizer).promote, false},
+	fold:                {"fold", (*Optimizer).fold, false},
 	propagate:           {"propagate", (*Optimizer).propagate, false},
 	markCold:            {"cold", (*Optimizer).markCold, false},
 	unallocate:          {"unallocate", (*Optimizer).unallocate, true},
@@ -105,8 +109,11 @@ var passes = [passCount]pass{
 // maxRounds bounds each loop of passes that feed one another.
 const maxRounds = 10
 
-// maxGuardDepth is how deeply guarded calls may nest.
-const maxGuardDepth = 3
+// How deeply calls may be inlined, and guarded, before the function is settled.
+const (
+	maxInlineDepth = 4
+	maxGuardDepth  = 3
+)
 
 var idleOptimizers = sync.Pool{New: func() any { return new(Optimizer) }}
 
@@ -127,22 +134,32 @@ func (o *Optimizer) Optimize(f *ir.Func, program Program) {
 	defer o.start(f, program).explainCrash()
 	// Inlining comes first because it is what gives the other passes their work.
 	o.run(markCold)
-	inlined := o.run(inline)
-	if inlined || o.optimizing {
-		o.run(promote)
-		o.settle()
+	if o.inlineDeeply() || o.optimizing {
+		o.settleAndInline()
 	}
-	o.inlineWhatIsExposed()
 }
 
-// inlineWhatIsExposed goes on for as long as inlining turns indirect calls into direct ones.
-func (o *Optimizer) inlineWhatIsExposed() {
-	for range maxRounds {
-		if o.run(markCold); !o.run(inline) {
+// inlineDeeply also judges the calls that came in with the callees, now that it
+// is known where they stand. That is far cheaper than settling in between.
+func (o *Optimizer) inlineDeeply() (changed bool) {
+	for range maxInlineDepth {
+		if !o.run(inline) {
 			break
 		}
+		changed = true
+	}
+	return changed
+}
+
+// settleAndInline goes on for as long as settling turns indirect calls into direct ones.
+func (o *Optimizer) settleAndInline() {
+	for range maxRounds {
+		o.devirtualized = false
 		o.run(promote)
 		o.settle()
+		if o.run(markCold); !o.devirtualized || !o.inlineDeeply() {
+			break
+		}
 	}
 }
 
@@ -150,32 +167,33 @@ func (o *Optimizer) inlineWhatIsExposed() {
 func (o *Optimizer) Lower(f *ir.Func, program Program) {
 	defer o.start(f, program).explainCrash()
 	// Guards wait until no caller can tell any more about a call's target.
+	guarded := false
 	for range maxGuardDepth {
 		if !o.run(guardCalls) {
 			break
 		}
-		o.inlineWhatIsExposed()
+		guarded = true
+		o.inlineDeeply()
+	}
+	if guarded {
+		o.settleAndInline()
 	}
 	// Loops are copied only now, so that templates stay small.
-	hoisted := o.run(hoist)
-	if o.run(peel) || hoisted {
+	if o.run(hoist); o.run(peel) {
 		o.run(propagate)
-		if o.run(shortenLoops) {
-			o.run(propagate)
-		}
+		o.run(shortenLoops)
 	}
 	// Barriers come before late inlining: which are needless shows only while allocations are calls.
-	expanded := o.run(expandBarriers)
+	inlined := false
 	for range maxRounds {
-		if !o.run(inlineLate) && !(expanded && !o.optimizing && o.run(inline)) {
+		if barriers := o.run(expandBarriers); !o.run(inlineLate) && !(barriers && !o.optimizing && o.run(inline)) {
 			break
 		}
-		o.run(expandBarriers)
-		expanded = true
+		inlined = true
 	}
 	// Divisions wait until now because their bounds are easier to see than a product's.
-	if o.run(expandDivisions) || expanded {
-		o.settle()
+	if o.run(expandDivisions); inlined {
+		o.run(fold)
 		o.run(markCold)
 	}
 	// Selects come last, since they hide the branches that facts are drawn from.

@@ -21,7 +21,7 @@ import (
 const maxPeeledSize = 90
 
 func (o *Optimizer) peel() bool {
-	if !o.findLoops() {
+	if o.loopFree || !o.findLoops() {
 		return false
 	}
 	var d *duplicator
@@ -204,6 +204,7 @@ func (l *loopSurvey) shorten() (changed bool) {
 	}
 	least := l.f.Const(ir.I64, math.MinInt32)
 	bound, start := wide(limit), wide(counter.Args[l.entry])
+	natural := counter.Flags&ir.NonNegative != 0
 	if last := l.f.Const(ir.I64, math.MaxInt32-step+1); step > 1 {
 		bound = choose(last, bound, last, bound)
 	}
@@ -214,11 +215,20 @@ func (l *loopSurvey) shorten() (changed bool) {
 				continue
 			}
 			room := a.apply(ir.OpSub, wide(length), wide(offset))
-			bound = choose(a.apply(ir.OpAdd, start, wide(offset)), a.word(0), least, choose(room, bound, room, bound))
-			v.Args[0], changed = l.f.Const(ir.I32, 0), true
+			bound = choose(room, bound, room, bound)
+			if low, _ := offset.Bounds(); !natural || low < 0 {
+				bound = choose(a.apply(ir.OpAdd, start, wide(offset)), a.word(0), least, bound)
+			}
+			if _, high := offset.Bounds(); high > 0 {
+				bound = choose(bound, least, least, bound)
+			}
+			if changed = true; b.Kind == ir.Invoke && v == b.Last() {
+				b.KeepEdge(0)
+			}
+			v.Reset(ir.OpInvalid)
 		}
 	}
-	a.Block, bound = l.Header, a.Emit(ir.OpTruncate, ir.I32, choose(bound, least, least, bound))
+	a.Block, bound = l.Header, a.Emit(ir.OpTruncate, ir.I32, bound)
 	l.Header.Controls[0] = a.Emit(ir.OpLt, ir.I32, counter, bound)
 	return changed
 }

@@ -18,8 +18,9 @@ const (
 
 	// maxCandidateSize is the largest callee worth optimising to see if it can be inlined.
 	maxCandidateSize = 200
-	// Past maxCallerSize, a function takes in only what makes it no larger.
-	maxCallerSize = 3000
+	// Past maxCallerSize, a function takes in only what makes it no larger. Outside
+	// loops, a quarter of that is the limit for a callee that has not asked to be inlined.
+	maxCallerSize = 2000
 	// maxInlinedFrame keeps callees' large locals out of frames that may recurse.
 	maxInlinedFrame = 512
 )
@@ -150,7 +151,11 @@ func (o *Optimizer) judge(call *ir.Value, callee *ir.Symbol, size *int) (t *Temp
 	if *size < 0 {
 		*size = o.weighCaller()
 	}
-	if *size+growth > maxCallerSize || growth > o.allowance(call, callee) {
+	limit := maxCallerSize
+	if !callee.Has(ir.PreferInline|ir.InlineLate) && o.loops.Depth(call.Block) == 0 {
+		limit /= 4
+	}
+	if *size+growth > limit || growth > o.allowance(call, callee) {
 		return nil, false
 	}
 	*size += growth

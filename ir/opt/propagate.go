@@ -17,8 +17,9 @@ import (
 // (thread.go, induction.go).
 type walk struct {
 	*Optimizer
-	builder ir.Builder
-	again   bool // another round is likely to find more
+	builder  ir.Builder
+	learning bool // knowledge is carried along
+	again    bool // another round is likely to find more
 
 	states    []blockState // by block ID
 	scopes    []scope
@@ -29,6 +30,7 @@ type walk struct {
 	trends    []trend // by phi ID; these last from round to round
 	hasChecks bool    // some check is left that a trend might remove
 	newTrends bool
+	hasLoops  bool // Optimizer.loops is for this round
 }
 
 type blockState struct {
@@ -42,27 +44,34 @@ type scope struct {
 	numbered, facts int
 }
 
-func (o *Optimizer) propagate() bool {
+// maxWalks bounds the rounds of one propagation. The later ones seldom find much.
+const maxWalks = 3
+
+func (o *Optimizer) propagate() bool { return o.walkUntilSettled(o.optimizing) }
+
+// fold is propagate with nothing carried along the walk, at a third of the cost.
+func (o *Optimizer) fold() bool { return o.walkUntilSettled(false) }
+
+func (o *Optimizer) walkUntilSettled(learning bool) bool {
 	w := &o.walk
-	w.Optimizer, w.builder.Func, w.trends = o, o.f, w.trends[:0]
-	for range maxRounds {
+	w.Optimizer, w.builder.Func, w.trends, w.learning = o, o.f, w.trends[:0], learning
+	for round := 1; ; round++ {
 		w.again, w.hasChecks, w.newTrends = false, false, false
 		w.visitAll()
 		if w.applyThreads() {
 			w.again, w.trends = true, w.trends[:0]
 		}
-		if !o.tidy() && !w.again && !(w.hasChecks && w.newTrends) {
-			break
+		if again := o.tidy() || w.again || w.hasChecks && w.newTrends; !again || round == maxWalks {
+			return true
 		}
 	}
-	return true
 }
 
 func (w *walk) visitAll() {
 	w.dominators.Compute(w.f)
 	w.states, w.scopes, w.threads = zeroed(w.states, w.f.NumBlocks()), w.scopes[:0], w.threads[:0]
-	if w.optimizing {
-		w.loops.Compute(w.f, &w.dominators)
+	if w.learning {
+		w.hasLoops = false
 		w.numbering.reset(w.f.NumValues())
 		w.facts.reset(w.f)
 		w.memory.reset()
@@ -77,12 +86,12 @@ func (w *walk) visitAll() {
 			}
 			continue
 		}
-		if w.optimizing {
+		if w.learning {
 			w.enter(b)
 		}
 		w.visit(b)
 		w.states[b.ID].visited = true
-		if w.optimizing {
+		if w.learning {
 			w.leave(b)
 		}
 	}
@@ -99,16 +108,17 @@ func (w *walk) enter(b *ir.Block) {
 		w.facts.forget(left.facts)
 	}
 	w.scopes = append(w.scopes, scope{b, w.numbering.mark(), w.facts.mark()})
-	if len(b.Preds) == 1 {
+	// Most dead ends are one call of a throw helper, which no fact improves.
+	if len(b.Preds) == 1 && (b.Kind != ir.Unreachable || len(b.Values) > 1) {
 		w.learnEdge(b.Preds[0], b.SuccIndex(0))
-		// A join that has lost its other edges could know more than its old dominator does.
-		w.again = w.again || b.Preds[0] != w.dominators.Parent(b)
 	}
 	w.mergeMemory(b)
 }
 
 func (w *walk) leave(b *ir.Block) {
-	w.states[b.ID].memory = w.memory.save()
+	if len(b.Succs) > 0 {
+		w.states[b.ID].memory = w.memory.save()
+	}
 	for i, succ := range b.Succs {
 		if len(succ.Preds) < 2 || succ.Handles != nil {
 			continue
@@ -158,7 +168,10 @@ func (w *walk) visit(b *ir.Block) {
 	values, _ := w.rebuild(b)
 	w.builder.Block = b
 	for i, v := range values {
-		w.resolve(v.Args, v.Op != ir.OpPhi)
+		indirect := v.Op == ir.OpCall && v.Args[0].Op != ir.OpAddress
+		if w.resolve(v.Args, v.Op != ir.OpPhi); indirect && v.Args[0].Op == ir.OpAddress {
+			w.devirtualized = true
+		}
 		invoked := b.Kind == ir.Invoke && i == len(values)-1
 		w.builder.Pos = v.Pos
 		if better := w.improve(v); better == nil {
@@ -182,7 +195,7 @@ func (w *walk) visit(b *ir.Block) {
 			w.cutShort(b, values[i+1:], invoked)
 			return
 		}
-		if w.optimizing && !invoked {
+		if w.learning && !invoked {
 			w.learnReturn(v)
 		}
 	}
@@ -197,7 +210,7 @@ func (w *walk) resolve(operands []*ir.Value, here bool) {
 			v = v.Original()
 			operands[i] = v
 		}
-		if w.optimizing && here {
+		if w.learning && here {
 			if leaf := w.facts.of(v).equals; leaf != nil {
 				operands[i] = leaf
 			}
@@ -223,7 +236,7 @@ func (w *walk) improve(v *ir.Value) *ir.Value {
 		}
 		return v
 	case ir.OpNullCheck:
-		if v.Args[0].IsNonNull() || w.optimizing && w.facts.isValidAddress(v.Args[0]) {
+		if v.Args[0].IsNonNull() || w.learning && w.facts.isValidAddress(v.Args[0]) {
 			return nil
 		}
 		return v
@@ -233,10 +246,17 @@ func (w *walk) improve(v *ir.Value) *ir.Value {
 		}
 		return v
 	}
-	if folded := w.f.Fold(v); folded != v || !w.optimizing {
+	if folded := w.f.Fold(v); folded != v {
 		return folded.Original()
 	}
+	if v.Op == ir.OpLoad && w.optimizing && v.Flags&ir.Volatile == 0 {
+		if contents := w.fixedContents(placeOf(v, v.Args[0]), v.Flags&ir.Invariant != 0); contents != nil {
+			return reinterpret(&w.builder, contents, v.Type, v.Width)
+		}
+	}
 	switch {
+	case !w.learning:
+		return v
 	case v.Op == ir.OpPhi:
 		w.learnPhi(v)
 		return v
@@ -255,7 +275,7 @@ func (w *walk) improve(v *ir.Value) *ir.Value {
 }
 
 func (w *walk) truthOf(condition *ir.Value) (holds, known bool) {
-	if condition.Op == ir.OpConst || !w.optimizing {
+	if condition.Op == ir.OpConst || !w.learning {
 		return condition.Int != 0, condition.Op == ir.OpConst
 	}
 	return w.facts.truthOf(condition)
