@@ -34,6 +34,8 @@ type BuildOptions struct {
 	Unoptimized bool
 	// Files, if set, is a folder whose contents the program finds in its working directory.
 	Files string
+	// Debug adds DWARF: lines and frames, and if Unoptimized, arguments and locals.
+	Debug bool
 	// Verify checks the IR after every pass, to find a compiler bug.
 	Verify bool
 	// Inspect asks the compiler to keep more than the image.
@@ -105,6 +107,7 @@ func Build(ctx context.Context, options BuildOptions) (*Image, error) {
 		Target:     target,
 		Platform:   platform,
 		Optimize:   !options.Unoptimized,
+		Debug:      options.Debug,
 		Verify:     options.Verify,
 		Inspect:    options.Inspect,
 	})

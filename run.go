@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/redline/redline/boot/media"
 	"github.com/redline/redline/korlib/abi"
@@ -32,11 +33,11 @@ func RunFile(ctx context.Context, path string, options RunOptions) (int, error) 
 	}
 	defer file.Close()
 	if isELF(file) {
-		return qemu.Run(ctx, path, options)
+		return start(ctx, path, options)
 	}
 	kernel, err := media.Extract(file)
 	if err != nil {
-		return abi.ExitFailure, fmt.Errorf("%s is not a disk or CD that redline built: %w", path, err)
+		return abi.ExitFailure, err
 	}
 	options.Name = cmp.Or(options.Name, path)
 	return runELF(ctx, kernel, options)
@@ -51,6 +52,15 @@ func runELF(ctx context.Context, data []byte, options RunOptions) (int, error) {
 	path := filepath.Join(folder, "image")
 	if err := replaceFile(path, data, 0o700); err != nil {
 		return abi.ExitFailure, err
+	}
+	return start(ctx, path, options)
+}
+
+// start runs an ELF file, and says how to reach a machine that waits for gdb.
+func start(ctx context.Context, path string, options RunOptions) (int, error) {
+	if options.DebugPort != 0 && options.Stderr != nil {
+		quoted := strings.ReplaceAll(path, "'", `'\''`)
+		fmt.Fprintf(options.Stderr, "redline: to debug, run gdb -ex 'target remote 127.0.0.1:%d' '%s'\n", options.DebugPort, quoted)
 	}
 	return qemu.Run(ctx, path, options)
 }

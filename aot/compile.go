@@ -124,6 +124,7 @@ func load(options Options, properties map[string]string) (*program, error) {
 	}
 	table.Kernel = p.kernel.Function
 	p.frontend = cil.NewFrontend(table, p.entry, properties)
+	p.frontend.ShowVariables = options.Debug && !options.Optimize
 	return p, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/redline/redline/aot/codegen"
+	"github.com/redline/redline/aot/dwarf"
 	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/aot/symbols"
 	"github.com/redline/redline/aot/types"
@@ -32,7 +33,7 @@ func (p *program) generate(options Options, result *Result) error {
 	var mutex sync.Mutex
 	var listings []string
 	settings := codegen.Options{
-		Optimize: options.Optimize, Verify: options.Verify, Listing: options.Inspect.Listing,
+		Optimize: options.Optimize, Verify: options.Verify, Listing: options.Inspect.Listing || options.Debug,
 		Targets:      closed.targets,
 		FieldBarrier: p.kernel.Lookup(symbols.FieldBarrier), IndirectBarrier: p.kernel.Lookup(symbols.IndirectBarrier),
 	}
@@ -56,11 +57,15 @@ func (p *program) generate(options Options, result *Result) error {
 	for _, object := range objects {
 		defined[object.Symbol] = object
 	}
-	result.Image, err = link.Link(link.Options{
+	linking := link.Options{
 		Platform: options.Platform,
 		Lookup:   closed.lookup,
 		Resolve:  func(symbol *ir.Symbol) (*link.Object, error) { return defined[symbol], nil },
-	})
+	}
+	if options.Debug {
+		linking.Describe = dwarf.Describe
+	}
+	result.Image, err = link.Link(linking)
 	return err
 }
 

@@ -28,6 +28,8 @@ type Options struct {
 	Target     Target
 	Platform   link.Platform // the target's boot code
 	Optimize   bool
+	// Debug adds DWARF to the image. Unless it is optimised, that includes variables.
+	Debug bool
 	// Verify checks the IR after each pass.
 	Verify  bool
 	Inspect Inspect

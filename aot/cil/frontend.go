@@ -27,6 +27,8 @@ type Frontend struct {
 	*symbols.Table
 	// Polls makes the code that is imported from then on check for aborts.
 	Polls bool
+	// ShowVariables keeps the arguments and locals of the user's methods in their frames, for a debugger.
+	ShowVariables bool
 
 	entry      *types.Assembly
 	switches   map[string]string

@@ -102,8 +102,9 @@ func (im *importer) declareLocals(environment *ir.Value) {
 	im.argCount = len(params)
 	im.locals = make([]local, len(params)+len(declared))
 	shared := 0
+	shown := im.showsVariables()
 	for i, u := range im.scanUsage(len(im.locals)) {
-		if !u.used || im.filter != nil && !u.filtered {
+		if !u.used && !(shown && i < len(params)) || im.filter != nil && !u.filtered {
 			continue
 		}
 		var t *types.Type
@@ -115,7 +116,10 @@ func (im *importer) declareLocals(environment *ir.Value) {
 			t, pinned = im.context.Substitute(im.assembly.TypeOf(sig)), sig.Pinned
 		}
 		if !u.filtered {
-			im.locals[i] = im.newLocal(t, u.addressed || pinned)
+			im.locals[i] = im.newLocal(t, u.addressed || pinned || shown)
+			if shown {
+				im.show(i)
+			}
 			if pinned {
 				im.locals[i].address.Aux.(*ir.Slot).Retained = true
 			}
@@ -127,6 +131,9 @@ func (im *importer) declareLocals(environment *ir.Value) {
 			environment = im.Func.SlotAddress(im.environment, 0)
 		}
 		im.locals[i] = local{typ: t, address: im.interior(environment, shared).value}
+		if shown {
+			im.show(i)
+		}
 		shared += (t.Storage().Size + 7) &^ 7
 	}
 	if im.environment != nil {
@@ -134,7 +141,23 @@ func (im *importer) declareLocals(environment *ir.Value) {
 	}
 }
 
+func (im *importer) showsVariables() bool {
+	return im.ShowVariables && im.filter == nil && !im.assembly.IsFramework && im.assembly != im.Runtime && im.assembly.PDB() != nil
+}
+
+// show keeps a variable in its slot, and tells debuggers that it is there.
+func (im *importer) show(index int) {
+	l := im.locals[index]
+	slot := l.address.Aux.(*ir.Slot)
+	others, _ := slot.Origin.([]symbols.Variable)
+	slot.Retained, slot.Origin = true, append(others, symbols.Variable{Method: im.code, Index: index, Type: l.typ, Offset: int(l.address.Int)})
+}
+
 func (im *importer) initializeLocals() {
+	if im.showsVariables() {
+		im.Pos.Offset = symbols.PrologueOffset
+		defer func() { im.Pos.Offset = 0 }()
+	}
 	for i, arg := range im.parameters(im.code.ParamTypes()) {
 		if l := &im.locals[i]; l.typ != nil {
 			im.storeLocal(l, arg)

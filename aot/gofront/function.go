@@ -2,7 +2,6 @@ package gofront
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"iter"
 	"strings"
@@ -179,19 +178,19 @@ func qualifiedName(f *ssa.Function) string {
 
 func typeName(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }
 
-// A source describes a kernel function for traces. An offset in it is a line.
+// A source describes a kernel function for traces. An offset in it counts lines from its first.
 type source struct {
 	file, packageName, name string
+	firstLine               int
 }
 
 func (k *Kernel) sourceOf(f *ssa.Function) source {
-	return source{k.files.Position(f.Pos()).Filename, packageOf(f).Name(), localName(f)}
+	position := k.files.Position(f.Pos())
+	return source{position.Filename, packageOf(f).Name(), localName(f), position.Line}
 }
 
 func (s source) Describe() ir.Description {
 	return ir.Description{Assembly: "korlib", Type: s.packageName, Name: s.name, Parameters: "()", Hidden: true}
 }
 
-func (s source) Line(offset int32) (string, int) { return s.file, int(offset) }
-
-func (k *Kernel) offsetOf(pos token.Pos) int32 { return int32(k.files.Position(pos).Line) }
+func (s source) Line(offset int32) (string, int) { return s.file, s.firstLine + int(offset) }

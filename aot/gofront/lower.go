@@ -42,7 +42,6 @@ type merge struct {
 
 func (k *Kernel) lower(f *function) (*ir.Func, error) {
 	l := &lowering{Kernel: k, Builder: ir.NewBuilder(f.symbol), function: f, values: map[ssa.Value]value{}, merges: map[*ssa.Phi]merge{}}
-	l.moveTo(f.ssa.Pos())
 	l.receiveParams()
 	if f.pragmas.has(intrinsic) {
 		l.lowerIntrinsicBody()
@@ -69,7 +68,7 @@ func (k *Kernel) lower(f *function) (*ir.Func, error) {
 
 func (l *lowering) moveTo(pos token.Pos) {
 	if pos.IsValid() {
-		l.Pos.Offset = l.offsetOf(pos)
+		l.Pos.Offset = int32(max(l.files.Position(pos).Line-l.function.symbol.Source.(source).firstLine, 0))
 	}
 }
 

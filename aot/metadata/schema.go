@@ -52,6 +52,10 @@ const (
 	TableGenericParamConstraint Table = 0x2C
 	TableDocument               Table = 0x30
 	TableMethodDebugInformation Table = 0x31
+	TableLocalScope             Table = 0x32
+	TableLocalVariable          Table = 0x33
+	TableLocalConstant          Table = 0x34
+	TableImportScope            Table = 0x35
 
 	// TableUserString marks the operand of ldstr, whose row is an offset in the #US heap.
 	TableUserString Table = 0x70
@@ -159,4 +163,9 @@ var schemas = [tableCount]struct {
 	TableGenericParamConstraint: {"GenericParamConstraint", []column{column(TableGenericParam), typeDefOrRef}},
 	TableDocument:               {"Document", []column{blobIndex, guidIndex, blobIndex, guidIndex}},
 	TableMethodDebugInformation: {"MethodDebugInformation", []column{column(TableDocument), blobIndex}},
+	// A scope's method is a MethodDef. A PDB lacks that table, and has one of the same length in its place.
+	TableLocalScope: {"LocalScope", []column{
+		column(TableMethodDebugInformation), column(TableImportScope), column(TableLocalVariable), column(TableLocalConstant), fixed32, fixed32,
+	}},
+	TableLocalVariable: {"LocalVariable", []column{fixed16, fixed16, stringIndex}},
 }

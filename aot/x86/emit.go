@@ -27,6 +27,7 @@ type emitter struct {
 
 	listing  bool
 	position ir.Pos
+	link     link.FrameLink
 	listed   []listedInstruction
 }
 
@@ -57,6 +58,7 @@ type literal struct {
 type listedInstruction struct {
 	label    asm.Label
 	position ir.Pos
+	link     link.FrameLink
 }
 
 func (e *emitter) emit(listing bool) *link.Object {
@@ -90,7 +92,12 @@ func (e *emitter) emit(listing bool) *link.Object {
 	object := a.Finish(e.function.Symbol)
 	e.describer.finish(e, object, start, end)
 	for _, in := range e.listed {
-		object.Instructions = append(object.Instructions, link.Instruction{Offset: a.Offset(in.label), Pos: in.position})
+		object.Instructions = append(object.Instructions, link.Instruction{Offset: a.Offset(in.label), Pos: in.position, Link: in.link})
+	}
+	for _, slot := range e.function.Slots {
+		if listing && slot.Origin != nil && e.frame.slotIndex[slot.Index] != 0 {
+			object.Slots = append(object.Slots, link.FrameSlot{Origin: slot.Origin, Offset: e.frame.offsetOf(slot)})
+		}
 	}
 	return object
 }
@@ -101,7 +108,7 @@ func (e *emitter) emitBlock(index, next int32) {
 		e.list()
 		e.assembler.AlignUpTo(target.startsLoop, cacheLine)
 	}
-	e.extent = b.extent
+	e.extent, e.link = b.extent, b.extent.link()
 	e.assembler.Bind(target.label)
 	if b.start < b.end {
 		e.position = e.instructions[b.start].position
@@ -173,6 +180,7 @@ func (e *emitter) emitEnd(in *instruction, edges []edge, next int32) {
 		e.leave()
 	case tailCall:
 		e.replaceFrame(in.stackBytes)
+		e.link = link.Unlinked
 		if in.uses[base] == none {
 			e.list()
 			e.assembler.JumpTo(in.symbol)
@@ -284,7 +292,7 @@ func (e *emitter) literal(bits int64) asm.Operand {
 // list notes that an instruction starts here.
 func (e *emitter) list() {
 	if e.listing {
-		e.listed = append(e.listed, listedInstruction{e.assembler.Here(), e.position})
+		e.listed = append(e.listed, listedInstruction{e.assembler.Here(), e.position, e.link})
 	}
 }
 

@@ -3,6 +3,7 @@ package x86
 import (
 	"slices"
 
+	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/aot/x86/asm"
 	"github.com/redline/redline/ir"
 )
@@ -117,12 +118,22 @@ func inFrame(offset int32) asm.Operand { return asm.Memory(asm.RBP, offset) }
 // unsaved is the part of the frame that the prologue's pushes do not make.
 func (f *frame) unsaved() int32 { return f.size - int32(f.saved.count())*wordSize }
 
+func (x extent) link() link.FrameLink {
+	if x == noFrame {
+		return link.Unlinked
+	}
+	return link.Linked
+}
+
 // extendFrame is the part of the prologue that takes the frame from one extent to another.
 func (e *emitter) extendFrame(from, to extent) {
 	f := &e.frame
+	e.link = from.link()
 	if from == noFrame && to > noFrame {
 		e.one(asm.PUSH, asm.Quad, asm.RBP.Operand())
+		e.link = link.Pushed
 		e.two(asm.MOV, asm.Quad, asm.RBP.Operand(), asm.RSP.Operand())
+		e.link = link.Linked
 	}
 	if from == wholeFrame || to < wholeFrame {
 		return
@@ -212,6 +223,7 @@ func (e *emitter) epilogue() {
 
 func (e *emitter) leave() {
 	e.epilogue()
+	e.link = link.Unlinked
 	if e.frame.incoming > 0 {
 		e.one(asm.RET, asm.Quad, asm.Immediate(int64(e.frame.incoming)))
 	} else {

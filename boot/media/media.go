@@ -149,7 +149,7 @@ func Extract(medium *os.File) ([]byte, error) {
 		image, err = imageIn(medium, offset, info.Size()-offset)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s is not a medium that redline built: %w", medium.Name(), err)
+		return nil, fmt.Errorf("%s is not a disk or CD that redline built: %w", medium.Name(), err)
 	}
 	return image, nil
 }

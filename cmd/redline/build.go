@@ -30,6 +30,7 @@ func (f *buildFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.options.Framework, "framework", "", "use the linux-x64 class library in `DIR`, not the installed one")
 	flags.StringVar(&f.options.Files, "files", "", "pack the contents of `DIR` into the image, as the program's working directory")
 	flags.IntVarP(&f.level, "optimize", "O", 1, "-O0 compiles C# in Debug and leaves out the optional passes")
+	flags.BoolVarP(&f.options.Debug, "debug", "g", false, "add DWARF for gdb: lines and frames, and with -O0 variables too")
 	flags.BoolVar(&f.stats, "stats", false, "print the build's figures on stderr")
 }
 

@@ -36,6 +36,7 @@ func runCommand() *cobra.Command {
 			// As under dotnet, a closed pipe does not kill the program.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
+			flags.options.Debug = flags.options.Debug || options.DebugPort != 0
 			var code int
 			if len(inputs) == 1 && redline.IsImageFile(inputs[0]) {
 				code, err = redline.RunFile(cmd.Context(), inputs[0], options)
@@ -57,6 +58,8 @@ func runCommand() *cobra.Command {
 	own.IntVar(&options.CPUs, "cpus", 1, "give the machine `N` processors")
 	own.DurationVar(&options.Timeout, "timeout", 0, "stop the program after `DURATION`, such as 30s")
 	own.StringArrayVar(&options.Environment, "env", nil, "set the environment variable `K=V`; the program sees no others")
+	own.IntVar(&options.DebugPort, "gdb", 0, "wait for gdb on loopback `PORT` before starting; implies --debug")
+	own.Lookup("gdb").NoOptDefVal = "1234"
 	own.BoolVar(&options.TraceThrows, "trace-throws", false, "print each frame that Throw walks and each clause it marks, on stderr")
 	return cmd
 }
@@ -69,6 +72,9 @@ func checkRunOptions(options redline.RunOptions) error {
 	}
 	if options.CPUs < 1 || options.CPUs > abi.MaxCPUs {
 		return fmt.Errorf("--cpus must be from 1 to %d", abi.MaxCPUs)
+	}
+	if options.DebugPort < 0 || options.DebugPort > math.MaxUint16 {
+		return errors.New("--gdb takes a TCP port")
 	}
 	if options.Timeout < 0 {
 		return errors.New("--timeout must not be negative")
