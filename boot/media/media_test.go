@@ -116,7 +116,11 @@ func TestEachMediumBoots(t *testing.T) {
 	for _, f := range formats() {
 		for _, firmware := range []string{"BIOS", "UEFI"} {
 			t.Run(f.name+"/"+firmware, func(t *testing.T) {
-				checkReport(t, bootMedium(t, f, firmware, image, "", "-machine", "pc", "-smp", "2", "-m", "5G"), 5<<10)
+				output := bootMedium(t, f, firmware, image, "", "-machine", "pc", "-smp", "2", "-m", "5G", "-device", "VGA")
+				checkReport(t, output, 5<<10)
+				if strings.HasSuffix(output, "with a screen") != (firmware == "UEFI") {
+					t.Errorf("want a screen's mode from UEFI alone, got %q", output)
+				}
 			})
 		}
 	}

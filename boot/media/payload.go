@@ -40,10 +40,22 @@ type header struct {
 	Modules, CommandLine, RSDP, Map    uint64
 	MapCount, _                        uint32
 
-	Text [pageSize - 56]byte // of the command line
+	Screen screen // if Flags has hasScreen
+
+	Text [pageSize - 80]byte // of the command line
+}
+
+const hasScreen = 1 << 31
+
+// A screen is the mode that UEFI's graphics output is in.
+type screen struct {
+	Address                       uint64
+	Width, Height, Stride, Format uint32
 }
 
 const (
+	flagsField    = int32(unsafe.Offsetof(header{}.Flags))
+	screenField   = int32(unsafe.Offsetof(header{}.Screen))
 	rsdpField     = int32(unsafe.Offsetof(header{}.RSDP))
 	mapField      = int32(unsafe.Offsetof(header{}.Map))
 	mapCountField = int32(unsafe.Offsetof(header{}.MapCount))

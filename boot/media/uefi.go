@@ -15,7 +15,7 @@ const (
 
 	outputString = 8
 
-	allocatePages, getMemoryMap, exitBootServices, stall = 40, 56, 232, 248
+	allocatePages, getMemoryMap, exitBootServices, stall, locateProtocol = 40, 56, 232, 248, 320
 )
 
 // The loader keeps these in registers that the firmware preserves.
@@ -31,7 +31,7 @@ const mapCapacity = 64 << 10
 // The loader's frame. The first five words are for the arguments of calls.
 const (
 	fifthArgument = 32 + 8*iota
-	allocated
+	answer
 	mapSize
 	mapKey
 	descriptorSize
@@ -66,6 +66,7 @@ func newUEFILoader(p *payload) []byte {
 
 	l.findSource(noRoom)
 	l.findRSDP()
+	l.findScreen()
 	l.allocate(pageSize+mapCapacity, loadAddress, noRoom)
 	l.quad(asm.MOV, workArea, asm.RDI)
 	l.quad(asm.LEA, asm.RSI, handOver.Relative())
@@ -118,14 +119,14 @@ func (l *uefiLoader) call(service int32) {
 func (l *uefiLoader) allocate(size int, limit int64, failed asm.Label) {
 	const belowAddress, loaderCode = 1, 1
 	l.quad(asm.MOV, asm.RAX, asm.Immediate(limit-1))
-	l.quad(asm.MOV, local(allocated), asm.RAX)
+	l.quad(asm.MOV, local(answer), asm.RAX)
 	l.long(asm.MOV, asm.RCX, number(belowAddress))
 	l.long(asm.MOV, asm.RDX, number(loaderCode))
 	l.long(asm.MOV, asm.R8, number(roundUp(size, pageSize)/pageSize))
-	l.quad(asm.LEA, asm.R9, local(allocated))
+	l.quad(asm.LEA, asm.R9, local(answer))
 	l.call(allocatePages)
 	l.JumpIf(asm.NotEqual, failed)
-	l.quad(asm.MOV, asm.RDI, local(allocated))
+	l.quad(asm.MOV, asm.RDI, local(answer))
 }
 
 // findSource points source at the payload, or at a copy that 32-bit code can reach.
@@ -159,6 +160,35 @@ func (l *uefiLoader) findRSDP() {
 	}
 	l.quad(asm.MOV, asm.RAX, asm.Memory(asm.RSI, addressField))
 	l.quad(asm.MOV, asm.Memory(source, rsdpField), asm.RAX)
+	l.Bind(done)
+}
+
+// findScreen copies the current mode of the graphics output protocol, if there is one.
+func (l *uefiLoader) findScreen() {
+	const modeField, informationField, addressField = 24, 8, 24
+	const widthField, heightField, formatField, strideField = 4, 8, 12, 32
+	protocol, start, done := l.NewLabel(), l.NewLabel(), l.NewLabel()
+	l.Jump(start)
+	l.Align(8)
+	l.Bind(protocol)
+	l.Bytes(encode([...]uint32{0x9042_A9DE, 0x4A38_23DC, 0xDE7A_FB96, 0x6A51_80D0})...)
+	l.Bind(start)
+	l.long(asm.MOV, asm.Memory(source, flagsField), number(uint32(hasScreen)))
+	l.quad(asm.LEA, asm.RCX, protocol.Relative())
+	l.long(asm.XOR, asm.RDX, asm.RDX)
+	l.quad(asm.LEA, asm.R8, local(answer))
+	l.call(locateProtocol)
+	l.JumpIf(asm.NotEqual, done)
+
+	l.quad(asm.MOV, asm.RSI, local(answer))
+	l.quad(asm.MOV, asm.RSI, asm.Memory(asm.RSI, modeField))
+	l.quad(asm.MOV, asm.RAX, asm.Memory(asm.RSI, addressField))
+	l.quad(asm.MOV, asm.Memory(source, screenField), asm.RAX)
+	l.quad(asm.MOV, asm.RSI, asm.Memory(asm.RSI, informationField))
+	for i, field := range []int32{widthField, heightField, strideField, formatField} {
+		l.long(asm.MOV, asm.RAX, asm.Memory(asm.RSI, field))
+		l.long(asm.MOV, asm.Memory(source, screenField+8+4*int32(i)), asm.RAX)
+	}
 	l.Bind(done)
 }
 

@@ -16,6 +16,10 @@ var ballast uint64
 var zeros [1 << 16]uint64
 
 func Main(boot magic.Address) {
+	screen := *magic.At[struct {
+		address                       uint64
+		width, height, stride, format uint32
+	}](boot + 56)
 	machine.Start(boot, func(abi.Fault, magic.Address, *abi.Registers) { report.Fatal("fault") })
 	for i := range ballast {
 		if *magic.At[uint64](magic.AddressOf(&ballast) + 8 + 8*magic.Address(i)) != i*0x9E3779B97F4A7C15 {
@@ -34,5 +38,8 @@ func Main(boot magic.Address) {
 	report.Text(" megabytes ")
 	report.Decimal(uint64(machine.TotalMemory() >> 20))
 	report.Text(" end")
+	if screen.address >= 1<<31 && screen.height >= 480 && screen.width > screen.height && screen.stride >= screen.width && screen.format == 1 {
+		report.Text(" with a screen")
+	}
 	machine.Exit(0)
 }
