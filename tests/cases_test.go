@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -20,6 +21,13 @@ import (
 )
 
 var record = flag.Bool("record", false, "make each case's NAME.out with dotnet, and run nothing else")
+
+// TestMain spares the builds in this process most of Go's collections, which would take a third of their time.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(3 << 30)
+	m.Run()
+}
 
 // A machine is how the cases of a group are run. Zero values are the defaults.
 type machine struct {

@@ -31,7 +31,7 @@ func check[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
-func sample(t *testing.T) *metadata.File {
+func sample(t testing.TB) *metadata.File {
 	return must(metadata.Open(sdktest.Load(t, "testdata/sample.cs").Main))
 }
 
@@ -235,4 +235,41 @@ func TestDamageIsAFormatError(t *testing.T) {
 			readEverything(f)
 		}
 	}
+}
+
+func FuzzAssembly(f *testing.F) {
+	f.Add(must(os.ReadFile(sample(f).Path)))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if file, err := metadata.Parse("absent/fuzzed.dll", data); err == nil {
+			readEverything(file)
+			file.Publicize()
+		}
+	})
+}
+
+func FuzzPDB(f *testing.F) {
+	path := sample(f).Path
+	assembly := must(os.ReadFile(path))
+	f.Add(must(os.ReadFile(strings.TrimSuffix(path, ".dll") + ".pdb")))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		folder := t.TempDir()
+		if err := os.WriteFile(filepath.Join(folder, "sample.pdb"), data, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, _, err := readEverything(must(metadata.Parse(filepath.Join(folder, "sample.dll"), assembly))); err != nil {
+			t.Errorf("a damaged PDB must be ignored, but gave: %v", err)
+		}
+	})
+}
+
+func FuzzStringResources(f *testing.F) {
+	file := must(metadata.Open(filepath.Join(sdktest.Find(f).Framework, "System.Linq.dll")))
+	for token := range file.Rows(metadata.TableManifestResource).All() {
+		f.Add(file.ManifestResource(token).Data)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if table, err := metadata.StringResources("fuzzed", data); (table == nil) == (err == nil) {
+			t.Errorf("got table %v and error %v", table, err)
+		}
+	})
 }

@@ -28,6 +28,7 @@ func (code exitCode) Error() string { return fmt.Sprintf("exit code %d", int(cod
 func main() {
 	// Most of what a build allocates stays live until its end, so collecting often only costs time.
 	debug.SetGCPercent(300)
+	delayCollection()
 	ctx := interruptible()
 	root := &cobra.Command{
 		Use:           "redline",
