@@ -134,6 +134,8 @@ type Clause struct {
 	Try, Filter, Handler Range
 	// Outer is the next clause that a throw in Try consults.
 	Outer *Clause
+	// Nesting is how many levels of finally lie within Handler.
+	Nesting int
 }
 
 // MarkBlocks flags each block with the parts of clauses that it lies in, begins
@@ -158,6 +160,9 @@ func MarkBlocks(blocks *Blocks, rows []metadata.Clause) []*Clause {
 		}
 		for _, inner := range clauses[:i] {
 			checkNesting(inner, c)
+			if inner.Kind == metadata.ClauseFinally && c.Handler.covers(inner.Handler) {
+				c.Nesting = max(c.Nesting, inner.Nesting+1)
+			}
 			if inner.Outer == nil && c.Try.covers(inner.Try) {
 				inner.Outer = c
 			}

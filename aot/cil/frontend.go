@@ -83,6 +83,9 @@ func (f *Frontend) Trap(symbol *ir.Symbol, err *types.LoadError) *Body {
 	return e.finish()
 }
 
+// Unreachable returns a body for a function that is never called.
+func (f *Frontend) Unreachable(symbol *ir.Symbol) *Body { return f.newEmitter(symbol).finish() }
+
 func (f *Frontend) newEmitter(symbol *ir.Symbol) *emitter {
 	return &emitter{Builder: ir.NewBuilder(symbol), Frontend: f}
 }

@@ -12,7 +12,7 @@ import (
 // A catch, finally or fault becomes a landing pad in the method's own body,
 // and is imported only if something in its try can throw. A finally is imported
 // again for each place that leaves its try normally, so those paths never meet
-// the runtime. A filter is a function of its own.
+// the runtime; see sharedFinally for the exception. A filter is a function of its own.
 
 // A handler is one copy of a clause's handler.
 type handler struct {
@@ -21,6 +21,7 @@ type handler struct {
 	// caught is what the unwinder gave a landing pad. A normal copy of a finally has next instead.
 	caught []*ir.Value
 	next   *Block
+	shared *sharedFinally // instead of either, if this is the only copy
 }
 
 // A try is one copy of a clause's try.
@@ -28,6 +29,7 @@ type try struct {
 	tryKey
 	lowered *ir.Clause
 	exits   []*handler // the normal copies of its finally
+	shared  *handler
 }
 
 type tryKey struct {
@@ -95,7 +97,7 @@ func (im *importer) unwraps() bool {
 	return arguments.Named["WrapNonExceptionThrows"] != true
 }
 
-// enterReachedPad queues a handler that has gained an exception edge, and reports whether there was one.
+// enterReachedPad enters a handler that has gained an exception edge, and reports whether there was one.
 func (im *importer) enterReachedPad() bool {
 	i := slices.IndexFunc(im.unpadded, func(t *try) bool { return len(t.lowered.Pad.Preds) > 0 })
 	if i < 0 {
@@ -109,6 +111,10 @@ func (im *importer) enterReachedPad() bool {
 	im.Block, im.Clause, im.Pos.Offset, im.stack = t.lowered.Pad, nil, int32(c.Handler.Begin), nil
 	if c.Kind == metadata.ClauseFinally || c.Kind == metadata.ClauseFault {
 		h.caught = im.caughtWords()
+		if sharesFinally(c) {
+			im.enterSharedByThrow(t, h.caught)
+			return true
+		}
 	} else {
 		h.caught = []*ir.Value{im.Caught(0)}
 		im.pushException(h.caught[0])
@@ -145,6 +151,10 @@ func (im *importer) leave(c *Clause, within *handler, target *Block) {
 		invalid("leave enters a handler or exits a filter")
 	}
 	for ; c != nil && !c.Try.Contains(target.Begin()); c = c.Outer {
+		if sharesFinally(c) {
+			im.enterSharedByLeave(im.try(c, within), target)
+			return
+		}
 		if c.Kind == metadata.ClauseFinally {
 			im.Jump(im.edge(im.blocks.At(c.Handler.Begin), im.try(c, within).exit(target)))
 			return
@@ -169,6 +179,8 @@ func (im *importer) endFinally() {
 	switch h := im.node.handler; {
 	case h == nil || h.clause.Kind != metadata.ClauseFinally && h.clause.Kind != metadata.ClauseFault:
 		invalid("endfinally is outside a finally or fault")
+	case h.shared != nil:
+		im.Jump(h.shared.end)
 	case h.next != nil:
 		im.leave(h.clause.Outer, h.outer, h.next)
 	default:

@@ -91,6 +91,9 @@ func (e *emitter) importMethod(m *types.Method) {
 func (im *importer) run() {
 	for len(im.work) > 0 || im.enterReachedPad() {
 		last := len(im.work) - 1
+		if last < 0 {
+			continue
+		}
 		im.node, im.work = im.work[last], im.work[:last]
 		if err := types.Try(im.importNode); err != nil {
 			im.trap(err)

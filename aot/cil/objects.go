@@ -1,6 +1,8 @@
 package cil
 
 import (
+	"math"
+
 	"github.com/redline/redline/aot/cil/opcode"
 	"github.com/redline/redline/aot/metadata"
 	"github.com/redline/redline/aot/symbols"
@@ -48,7 +50,9 @@ func loadable(t *types.Type) *types.Type {
 	t.Base()
 	if !t.IsOpen && (t.Definition != nil || t.IsArray()) {
 		t.Layout()
-		t.ComponentSize()
+		if t.ComponentSize() > math.MaxUint16 {
+			types.Fail(types.TypeLoad, "Array of type '%s' cannot be created because base value type is too large.", t.Elem)
+		}
 	}
 	if t.Elem != nil {
 		loadable(t.Elem)

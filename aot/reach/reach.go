@@ -40,6 +40,7 @@ type Graph struct {
 	hierarchy types.Hierarchy
 	requests  map[cil.Request]*Node
 	deep      map[*types.MethodDef]int
+	enumArms  enumArms
 	wave      []*Node
 }
 
@@ -69,6 +70,7 @@ func Scan(ctx context.Context, frontend *cil.Frontend, roots []*ir.Symbol) (*Gra
 		receivers: map[*types.Type][]*Slot{}, subtypes: map[*types.Type][]*types.Type{},
 		requests: map[cil.Request]*Node{}, deep: map[*types.MethodDef]int{},
 	}
+	g.enumArms = enumArms{waiting: map[*types.Type][]*Node{}, present: map[*types.Type]bool{}}
 	for _, root := range roots {
 		g.mark(root, nil)
 	}
@@ -85,6 +87,7 @@ func Scan(ctx context.Context, frontend *cil.Frontend, roots []*ir.Symbol) (*Gra
 			}
 		}
 		if !g.grantRequests() {
+			g.enumArms.close(g)
 			return g, nil
 		}
 	}
@@ -220,7 +223,9 @@ func (g *Graph) mark(symbol *ir.Symbol, cause *Node) *Node {
 		g.mark(g.frontend.Of(symbols.Method{Method: origin.Initializer()}), node)
 	case symbols.Method:
 		node.refusal = g.limitExpansion(origin.Method)
-		g.wave = append(g.wave, node)
+		if !g.enumArms.postpone(node, origin.Method) {
+			g.wave = append(g.wave, node)
+		}
 	default:
 		if symbol.Signature != nil {
 			g.wave = append(g.wave, node)

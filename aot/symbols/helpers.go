@@ -54,14 +54,15 @@ const (
 	// void ThrowNullDelegateTarget()
 	ThrowNullDelegateTarget Helper = "ThrowNullDelegateTarget"
 
-	// void ThrowUnsupported(string message): PlatformNotSupportedException. The next five are
+	// void ThrowUnsupported(string message): PlatformNotSupportedException. The next six are
 	// alike, with the exception that their name says.
-	ThrowUnsupported    Helper = "ThrowUnsupported"
-	ThrowTypeLoad       Helper = "ThrowTypeLoad"
-	ThrowMissingMethod  Helper = "ThrowMissingMethod"
-	ThrowMissingField   Helper = "ThrowMissingField"
-	ThrowInvalidProgram Helper = "ThrowInvalidProgram"
-	ThrowDllNotFound    Helper = "ThrowDllNotFound"
+	ThrowUnsupported             Helper = "ThrowUnsupported"
+	ThrowTypeLoad                Helper = "ThrowTypeLoad"
+	ThrowMissingMethod           Helper = "ThrowMissingMethod"
+	ThrowMissingField            Helper = "ThrowMissingField"
+	ThrowInvalidProgram          Helper = "ThrowInvalidProgram"
+	ThrowDllNotFound             Helper = "ThrowDllNotFound"
+	ThrowAmbiguousImplementation Helper = "ThrowAmbiguousImplementation"
 
 	// object? IsInstance(MT type, object? value): the value, or null.
 	IsInstance Helper = "IsInstance"
@@ -116,13 +117,14 @@ var helperFlags = map[Helper]ir.SymbolFlags{
 // Thrower returns the helper that raises the exception for a failure.
 func Thrower(failure types.Failure) Helper {
 	return [...]Helper{
-		types.TypeLoad:        ThrowTypeLoad,
-		types.MissingMethod:   ThrowMissingMethod,
-		types.MissingField:    ThrowMissingField,
-		types.InvalidProgram:  ThrowInvalidProgram,
-		types.Unsupported:     ThrowUnsupported,
-		types.DllNotFound:     ThrowDllNotFound,
-		types.MissingAssembly: ThrowTypeLoad,
+		types.TypeLoad:                ThrowTypeLoad,
+		types.MissingMethod:           ThrowMissingMethod,
+		types.MissingField:            ThrowMissingField,
+		types.InvalidProgram:          ThrowInvalidProgram,
+		types.Unsupported:             ThrowUnsupported,
+		types.DllNotFound:             ThrowDllNotFound,
+		types.AmbiguousImplementation: ThrowAmbiguousImplementation,
+		types.MissingAssembly:         ThrowTypeLoad,
 	}[failure]
 }
 

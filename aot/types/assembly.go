@@ -1,6 +1,7 @@
 package types
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -140,6 +141,7 @@ func (a *Assembly) resolveTypeRef(token metadata.Token) *Definition {
 	case metadata.TableAssemblyRef:
 		found = a.imported(row.Scope, row.Namespace, row.Name, 0)
 	case metadata.TableTypeRef:
+		a.checkNesting(token, func(inner metadata.Token) metadata.Token { return a.File.TypeRef(inner).Scope })
 		found = a.Definition(row.Scope).nested(row.Namespace, row.Name)
 	default:
 		found = a.topLevel(row.Namespace, row.Name, 0)
@@ -149,6 +151,15 @@ func (a *Assembly) resolveTypeRef(token metadata.Token) *Definition {
 	}
 	name := qualify(row.Namespace, row.Name)
 	return a.System.missingType(name, TypeLoad, "Could not load type '%s', which assembly '%s' refers to.", name, a.Name)
+}
+
+// checkNesting refuses a type that is nested in itself.
+func (a *Assembly) checkNesting(token metadata.Token, enclosing func(metadata.Token) metadata.Token) {
+	for outer, depth := token, 0; outer.Table() == token.Table(); outer, depth = enclosing(outer), depth+1 {
+		if depth > maxAncestry {
+			panic(&metadata.FormatError{Path: a.File.Path, Reason: fmt.Sprintf("type %v is nested in itself", token)})
+		}
+	}
 }
 
 func qualify(namespace, name string) string {
@@ -183,7 +194,7 @@ func (a *Assembly) Type(token metadata.Token, context Context) *Type {
 func (a *Assembly) TypeOf(sig *metadata.TypeSig) *Type {
 	switch sig.Kind {
 	case metadata.ElementClass, metadata.ElementValueType:
-		return a.Type(sig.Token, Context{})
+		return a.Definition(sig.Token).Type
 	case metadata.ElementGenericInst:
 		return a.Definition(sig.Token).Instantiate(a.typesOf(sig.Args)...)
 	case metadata.ElementSZArray:

@@ -59,11 +59,11 @@ func (t *Type) storesAs(target *Type, depth int) bool {
 	if t.IsReference() {
 		return t.assignableTo(target, depth+1)
 	}
-	return t.reduced() == target.reduced()
+	return t.Reduced() == target.Reduced()
 }
 
-// reduced returns the signed integer for any integer or enum, and any other type itself.
-func (t *Type) reduced() *Type {
+// Reduced returns the signed integer for any integer or enum, and any other type itself.
+func (t *Type) Reduced() *Type {
 	switch t = t.Underlying(); t.Kind {
 	case metadata.ElementU1, metadata.ElementU2, metadata.ElementU4, metadata.ElementU8, metadata.ElementU:
 		return t.system.Primitive(t.Kind - 1)
@@ -104,7 +104,7 @@ func (t *Type) shape() *Type {
 		if part.IsReference() {
 			return t.system.Object
 		}
-		return part.reduced()
+		return part.Reduced()
 	}
 	switch {
 	case t.IsArray():

@@ -40,6 +40,7 @@ func newDefinition(a *Assembly, token metadata.Token) *Definition {
 		Flags: row.Flags, Params: a.File.GenericParams(token), row: row,
 	}
 	if enclosing := a.File.EnclosingType(token); enclosing != 0 {
+		a.checkNesting(token, a.File.EnclosingType)
 		d.Enclosing = a.Definition(enclosing)
 		d.FullName = d.Enclosing.FullName + "+" + d.FullName
 	}

@@ -166,6 +166,9 @@ func (l *Layout) place(t *Type, members []member) {
 		l.endsInArray = m.endsInArray || repeat > 1 && m.References != nil
 	}
 	l.References = mergeRuns(l.References)
+	if explicit {
+		l.checkOverlaps(t, members)
+	}
 
 	if declared.Size > l.Size-start {
 		// The excess is data, as in a fixed buffer.
@@ -188,6 +191,18 @@ func (l *Layout) place(t *Type, members []member) {
 	}
 	if len(l.Scalars) > maxScalars {
 		l.Scalars = nil
+	}
+}
+
+// checkOverlaps refuses a layout in which one word is a reference to one field and a number to another.
+func (l *Layout) checkOverlaps(t *Type, members []member) {
+	for _, m := range members {
+		start := l.offsets[m.field.index]
+		for word := start &^ (wordSize - 1); l.References != nil && word < start+m.Size; word += wordSize {
+			if l.holdsReference(word) && !m.holdsReference(word-start) {
+				Fail(TypeLoad, "Could not load type '%s' because it contains an object field at offset %d that is incorrectly aligned or overlapped by a non-object field.", t, word)
+			}
+		}
 	}
 }
 

@@ -145,6 +145,7 @@ const (
 	InvalidProgram
 	Unsupported
 	DllNotFound
+	AmbiguousImplementation
 	MissingAssembly
 )
 

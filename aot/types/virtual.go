@@ -186,7 +186,7 @@ func (t *Type) defaultInterfaceMethod(iface *Type, def *MethodDef) *Method {
 			continue
 		}
 		if best != nil {
-			Fail(TypeLoad, "Type '%s' has several default implementations of '%s.%s', and none is the most specific.", t, iface, def.Name)
+			Fail(AmbiguousImplementation, "Type '%s' has several default implementations of '%s.%s', and none is the most specific.", t, iface, def.Name)
 		}
 		best = body
 	}

@@ -31,6 +31,10 @@ internal static unsafe class Instructions
     public static void ThrowInvalidCast() => throw new InvalidCastException();
 
     [Helper]
+    [DoesNotReturn]
+    public static void ThrowAmbiguousImplementation(string message) => throw new System.Runtime.AmbiguousImplementationException(message);
+
+    [Helper]
     public static string FindResource(string table, string key)
     {
         for (int start = 0; start < table.Length;)
