@@ -2,6 +2,8 @@ package types
 
 import (
 	"encoding/binary"
+	"fmt"
+	"hash/crc32"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,13 +41,13 @@ type Type struct {
 // instantiates itself over ever larger types would never end without a limit.
 const MaxDepth = 16
 
-// maxName cuts the names of instantiations, which can double at each level.
-const maxName = 4096
+// maxName cuts the names of instantiations, which can double at each level. A hash stands for the rest.
+const maxName = 400
 
 func (s *System) newType(t *Type) *Type {
 	t.system, t.id = s, s.nextID.Add(1)
 	if len(t.Name) > maxName {
-		t.Name = t.Name[:maxName]
+		t.Name = fmt.Sprintf("%s#%x", t.Name[:maxName], crc32.ChecksumIEEE([]byte(t.Name)))
 	}
 	for _, part := range t.Args {
 		t.Depth, t.IsOpen = max(t.Depth, part.Depth+1), t.IsOpen || part.IsOpen
@@ -108,31 +110,35 @@ func (s *System) functionPointer(parts []*Type) *Type {
 	return s.unownedType(string(appendIDs([]byte("*"), parts)), t)
 }
 
-func (t *Type) derive(kind metadata.ElementType, rank int, suffix string) *Type {
+func (t *Type) derive(kind metadata.ElementType, rank int) *Type {
 	key := int(kind) + rank<<8
 	derived, ok := t.derived.Load(key)
 	if !ok {
+		suffix := "[" + strings.Repeat(",", max(rank-1, 0)) + "]"
+		switch {
+		case kind == metadata.ElementPtr:
+			suffix = "*"
+		case kind == metadata.ElementByRef:
+			suffix = "&"
+		case kind == metadata.ElementArray && rank == 1:
+			suffix = "[*]"
+		}
 		derived, _ = t.derived.LoadOrStore(key, t.system.newType(&Type{Kind: kind, Elem: t, Rank: rank, Name: t.Name + suffix}))
 	}
 	return derived.(*Type)
 }
 
 // Vector returns t[], the array with one dimension that starts at zero.
-func (t *Type) Vector() *Type { return t.derive(metadata.ElementSZArray, 1, "[]") }
+func (t *Type) Vector() *Type { return t.derive(metadata.ElementSZArray, 1) }
 
 // ArrayOfRank returns the array of t that has lower bounds.
-func (t *Type) ArrayOfRank(rank int) *Type {
-	if rank <= 1 {
-		return t.derive(metadata.ElementArray, 1, "[*]")
-	}
-	return t.derive(metadata.ElementArray, rank, "["+strings.Repeat(",", rank-1)+"]")
-}
+func (t *Type) ArrayOfRank(rank int) *Type { return t.derive(metadata.ElementArray, max(rank, 1)) }
 
 // Pointer returns t*.
-func (t *Type) Pointer() *Type { return t.derive(metadata.ElementPtr, 0, "*") }
+func (t *Type) Pointer() *Type { return t.derive(metadata.ElementPtr, 0) }
 
 // ByRef returns t&.
-func (t *Type) ByRef() *Type { return t.derive(metadata.ElementByRef, 0, "&") }
+func (t *Type) ByRef() *Type { return t.derive(metadata.ElementByRef, 0) }
 
 // A Context gives generic parameters their arguments. Those it lacks stay open.
 type Context struct{ TypeArgs, MethodArgs []*Type }
@@ -155,7 +161,7 @@ func (c Context) Substitute(t *Type) *Type {
 	case t.Kind == metadata.ElementMVar && t.index < len(c.MethodArgs):
 		return c.MethodArgs[t.index]
 	case t.Elem != nil:
-		return c.Substitute(t.Elem).derive(t.Kind, t.Rank, t.Name[min(len(t.Elem.Name), len(t.Name)):])
+		return c.Substitute(t.Elem).derive(t.Kind, t.Rank)
 	case t.Kind == metadata.ElementFnPtr:
 		return t.system.functionPointer(c.substituteAll(t.Args))
 	case t.Args != nil:
