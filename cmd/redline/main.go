@@ -26,8 +26,6 @@ type exitCode int
 func (code exitCode) Error() string { return fmt.Sprintf("exit code %d", int(code)) }
 
 func main() {
-	// Most of what a build allocates stays live until its end, so collecting often only costs time.
-	debug.SetGCPercent(300)
 	delayCollection()
 	ctx := interruptible()
 	root := &cobra.Command{

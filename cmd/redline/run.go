@@ -33,7 +33,7 @@ func runCommand() *cobra.Command {
 			if err := checkRunOptions(options); err != nil {
 				return err
 			}
-			// As under dotnet, a closed pipe does not kill the program.
+			// A closed pipe must not kill redline before it has cleaned up.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 			flags.options.Debug = flags.options.Debug || options.DebugPort != 0
