@@ -6,7 +6,7 @@ long checksum = args[0] switch
 {
     "garbage" => Garbage(20_000_000_000),
     "throws" => Throws(50_000_000),
-    "mix" => Mix(live: GC.GetGCMemoryInfo().TotalAvailableMemoryBytes * 6 / 10, total: 20_000_000_000),
+    "mix" => Mix(live: GC.GetGCMemoryInfo().TotalAvailableMemoryBytes * 6 / 10, total: 4_000_000_000),
     _ => Live(long.Parse(args[0]) * MiB),
 };
 Console.WriteLine("checksum " + checksum);
