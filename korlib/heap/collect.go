@@ -88,7 +88,7 @@ func collectStopped() {
 	policy.adapt(current)
 	statistics.recordEnd(current)
 	openNursery()
-	if stress.isOn() {
+	if stress.audits() {
 		audit(full)
 	}
 }

@@ -40,14 +40,18 @@ func (s *stressState) isDue() bool {
 	return s.isOn() && s.allocations >= abi.Settings.Stress+backoff*backoff*backoff && !nursery.promised
 }
 
+// audits reports whether to audit this collection. In time, only those that isDue asks for are.
+func (s *stressState) audits() bool {
+	return s.isOn() && (s.allocations == 0 || s.work < 16*backoffBytes)
+}
+
 func (s *stressState) collect() {
-	policy.copiesYoung = true
+	policy.copiesYoung, s.allocations = true, 0
 	if s.collections++; s.collections%fullEvery == 0 {
 		collect(Full)
 	} else {
 		collect(Minor)
 	}
-	s.allocations = 0
 }
 
 func poisonFreeLines(b *block) {
