@@ -112,6 +112,10 @@ need_qemu() { need_command qemu-system-x86_64 qemu-system-x86 qemu-system-x86-co
 need_ovmf() {
 	[[ -e /usr/share/ovmf/OVMF.fd ]] || system_install ovmf edk2-ovmf edk2-ovmf || fail "UEFI firmware for QEMU is needed: install ovmf"
 }
+need_grub() {
+	[[ -d /usr/lib/grub/i386-pc ]] || system_install grub-pc-bin grub2-pc-modules grub || fail "GRUB is needed: install grub-pc-bin"
+}
+need_gdb() { need_command gdb gdb gdb gdb; }
 need_ilasm() { need_command ilasm mono-devel mono-devel mono; }
 
 build_redline() {
