@@ -85,7 +85,7 @@ const (
 	OpFramePointer  // points at the caller's frame pointer, with the return address above it
 
 	OpCall      // (target, arguments...), with the *Signature in Aux
-	OpCheck     // (I32 failed): if not zero, calls the NoReturn *Symbol in Aux with no arguments
+	OpCheck     // (I32 failed): if not zero, calls the *Symbol in Aux, which takes nothing and never returns
 	OpNullCheck // (address): touches the byte there, or is folded into an access; a page fault throws
 
 	opCount

@@ -55,6 +55,8 @@ const (
 	// Registers refines Allocates: something else learns of the new object, so
 	// the call stays even if the object is never used.
 	Registers
+	// NoObject data, such as a static field, is out of reach of InObject and InArray accesses.
+	NoObject
 )
 
 // LengthOffset is where an object from a HasLength function has its length.

@@ -144,7 +144,7 @@ func (t *Table) declare(origin any) ir.Symbol {
 	case Literal:
 		return ir.Symbol{Name: strconv.Quote(o.prefix())}
 	case Static:
-		return ir.Symbol{Name: "static " + o.String()}
+		return ir.Symbol{Name: "static " + o.String(), Flags: ir.NoObject}
 	case ThreadStatic:
 		return ir.Symbol{Name: "threadstatic " + o.String()}
 	case TailArgument:

@@ -7,11 +7,20 @@ type place struct {
 	base         *ir.Value
 	offset, size int64
 	flags        ir.ValueFlags
+	element      ir.Type // of a load or store InArray
 }
 
 // placeOf returns the place that v touches through its operand address.
 func placeOf(v, address *ir.Value) place {
-	return place{address.Original(), displacement(v), v.AccessSize(), v.Flags & (ir.InObject | ir.InArray)}
+	at := place{base: address.Original(), offset: displacement(v), size: v.AccessSize(), flags: v.Flags & (ir.InObject | ir.InArray)}
+	if at.flags == ir.InArray && v.Op == ir.OpLoad && v.Width == ir.Whole {
+		at.element = v.Type
+	} else if at.flags == ir.InArray && v.Op == ir.OpStore && v.Width == ir.Whole {
+		at.element = v.Args[1].Type
+	} else if at.flags == ir.InArray && at.size < 4 {
+		at.element = ir.I32
+	}
+	return at
 }
 
 // root returns the slot, symbol or new object that an address is made from, or nil.
@@ -38,6 +47,11 @@ func mayOverlap(a, b place) bool {
 		return a.offset < b.offset+b.size && b.offset < a.offset+a.size
 	case a.flags|b.flags == ir.InObject|ir.InArray:
 		return false
+	case a.element != b.element && a.element != ir.Void && b.element != ir.Void:
+		// An array is always accessed as the type of its elements.
+		return false
+	case a.flags != 0 && isOutsideObjects(b.base), b.flags != 0 && isOutsideObjects(a.base):
+		return false
 	case a.base.IsLeaf() && b.base.IsLeaf() && a.base.Aux == b.base.Aux:
 		x, y := a.base.Int+a.offset, b.base.Int+b.offset
 		return x < y+b.size && y < x+a.size
@@ -49,6 +63,10 @@ func mayOverlap(a, b place) bool {
 		return !(isOwn(x) && b.base.Op == ir.OpParam || isOwn(y) && a.base.Op == ir.OpParam)
 	}
 	return x == y || x.IsLeaf() && x.Aux == y.Aux
+}
+
+func isOutsideObjects(address *ir.Value) bool {
+	return address.Op == ir.OpAddress && address.Symbol().Has(ir.NoObject)
 }
 
 // clobbersAll reports whether any memory may be different after v.

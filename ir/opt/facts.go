@@ -22,6 +22,7 @@ type knowledge struct {
 	bounded  bool
 	nonZero  bool
 	checked  bool // memory there can be touched
+	indexed  bool // so can memory at some index from there
 }
 
 // A relation compares some value, on the left, with right.
@@ -65,7 +66,12 @@ func (fs *facts) setChecked(address *ir.Value) {
 		k := fs.edit(address)
 		k.checked, k.nonZero = true, true
 	}
+	if isIndexed(address) && !address.Args[0].IsLeaf() {
+		fs.edit(address.Args[0]).indexed = true
+	}
 }
+
+func isIndexed(address *ir.Value) bool { return address.Op == ir.OpAdd && !address.Args[1].IsLeaf() }
 
 // narrow records that v is within bounds.
 func (fs *facts) narrow(v *ir.Value, bounds interval) {
@@ -187,6 +193,9 @@ func (fs *facts) isValidAddress(v *ir.Value) bool {
 
 func (fs *facts) pointsIntoChecked(v *ir.Value, depth int) bool {
 	if fs.of(v).checked || v.IsNonNull() {
+		return true
+	}
+	if isIndexed(v) && fs.of(v.Args[0]).indexed || v.Op == ir.OpAdd && v.Args[1].IsLeaf() && v.Args[1].IsNonNull() {
 		return true
 	}
 	// An index or a field's offset leads to the same object. Only a constant could be meant to leave it.

@@ -6,10 +6,13 @@ import (
 	"github.com/redline/redline/ir"
 )
 
-// A call with more targets than these is left to the branch predictor.
 const (
-	maxTargets       = 3
-	maxTargetsInLoop = 6
+	// A call with more than maxTargets is left to the branch predictor.
+	maxTargets = 8
+	// fewTargets are worth testing for even outside a loop.
+	fewTargets = 3
+	// A tinyTarget costs less than the call to it.
+	tinyTarget = 9
 )
 
 // guardCalls tests the target of an indirect call against each of the few that it
@@ -28,21 +31,13 @@ func (o *Optimizer) guardCalls() bool {
 				continue
 			}
 			targets := o.program.Targets(signature.Family)
-			if len(targets) == 0 || len(targets) > maxTargetsInLoop {
+			if len(targets) == 0 || len(targets) > maxTargets {
 				continue
 			}
 			if size < 0 {
 				size = o.weighCaller()
 			}
-			if len(targets) > maxTargets && o.loops.Depth(b) == 0 {
-				continue
-			}
-			chosen := slices.DeleteFunc(slices.Clone(targets), func(target *ir.Symbol) bool {
-				_, worthwhile := o.judge(call, target, &size)
-				return !worthwhile
-			})
-			// The tests would only slow down the calls that fail them.
-			if 2*len(chosen) > len(targets) {
+			if chosen := o.chooseTargets(call, targets, &size); len(chosen) > 0 {
 				sites = append(sites, site{call, &Template{body: newGuard(signature, chosen, len(chosen) == len(targets))}})
 			}
 		}
@@ -51,6 +46,25 @@ func (o *Optimizer) guardCalls() bool {
 		s.call.Args = slices.Insert(s.call.Args, 0, s.call.Args[0])
 	}
 	return o.inlineAll(sites)
+}
+
+func (o *Optimizer) chooseTargets(call *ir.Value, targets []*ir.Symbol, size *int) (chosen []*ir.Symbol) {
+	var tiny []*ir.Symbol
+	for _, target := range targets {
+		if t, worthwhile := o.judge(call, target, size); worthwhile {
+			if chosen = append(chosen, target); t.size <= tinyTarget {
+				tiny = append(tiny, target)
+			}
+		}
+	}
+	// The tests slow down the calls that fail them, so they must catch most calls, or be few and save nearly all the cost.
+	if 2*len(chosen) > len(targets) && (len(targets) <= fewTargets || o.loops.Depth(call.Block) > 0) {
+		return chosen
+	}
+	if len(tiny) <= 2 && len(targets) <= 4*len(tiny) {
+		return tiny
+	}
+	return nil
 }
 
 // guard is the Origin of the functions that newGuard makes.

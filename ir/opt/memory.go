@@ -188,6 +188,6 @@ func (w *walk) learnAllocation(object *ir.Value) {
 			w.facts.narrow(length.Args[0], interval{0, wholeRange(ir.I32).high})
 		}
 	} else if len(call.Args) == 2 {
-		w.memory.remember(place{object, headerSize, anySize, ir.InObject}, nil)
+		w.memory.remember(place{base: object, offset: headerSize, size: anySize, flags: ir.InObject}, nil)
 	}
 }

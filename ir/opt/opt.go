@@ -151,13 +151,13 @@ func (o *Optimizer) inlineDeeply() (changed bool) {
 	return changed
 }
 
-// settleAndInline goes on for as long as settling turns indirect calls into direct ones.
+// settleAndInline goes on for as long as settling may tell more about calls.
 func (o *Optimizer) settleAndInline() {
 	for range maxRounds {
 		o.devirtualized = false
-		o.run(promote)
-		o.settle()
-		if o.run(markCold); !o.devirtualized || !o.inlineDeeply() {
+		promoted := o.run(promote)
+		promoted = o.settle() || promoted
+		if o.run(markCold); !o.devirtualized && !promoted || !o.inlineDeeply() {
 			break
 		}
 	}
@@ -201,14 +201,17 @@ func (o *Optimizer) Lower(f *ir.Func, program Program) {
 }
 
 // settle propagates values, which may free more slots, which hold more values.
-func (o *Optimizer) settle() {
+// It reports whether it freed any.
+func (o *Optimizer) settle() (promoted bool) {
 	for range maxRounds {
 		o.run(propagate)
 		o.run(removeEmptyHandlers)
 		if o.run(unallocate); !o.run(promote) {
 			break
 		}
+		promoted = true
 	}
+	return promoted
 }
 
 func (o *Optimizer) start(f *ir.Func, program Program) *Optimizer {

@@ -180,7 +180,11 @@ func (o *Optimizer) considers(callee *ir.Symbol, b *ir.Block, late bool) bool {
 	return callee.Has(ir.AlwaysInline) || o.optimizing
 }
 
+// isRecursive reports whether call is within a copy of callee already. A function may take in one level of itself.
 func (o *Optimizer) isRecursive(call *ir.Value, callee *ir.Symbol) bool {
+	if call.Pos.Frame == 0 && !callee.Has(ir.AlwaysInline|ir.PreferInline|ir.InlineLate|ir.Kernel) {
+		return false
+	}
 	for frame := call.Pos.Frame; ; frame = o.f.Frames[frame].CallSite.Frame {
 		if o.f.Frames[frame].Function == callee {
 			return true
@@ -208,7 +212,7 @@ func (o *Optimizer) allowance(call *ir.Value, callee *ir.Symbol) int {
 		return 0
 	}
 	allowance := plainAllowance
-	if o.loops.Depth(call.Block) > 0 {
+	if o.loops.Depth(call.Block) > 0 || callee == o.f.Symbol {
 		allowance = loopAllowance
 	}
 	for _, arg := range call.Args[1:] {

@@ -229,7 +229,7 @@ func (w *walk) improve(v *ir.Value) *ir.Value {
 		} else {
 			failure := v.Symbol()
 			v.Args[0] = w.f.Const(ir.I32, 1)
-			if failure.Signature != nil && failure.Has(ir.NoReturn) {
+			if failure.Signature != nil && (failure.Has(ir.NoReturn) || w.optimizing && w.program.NeverReturns(failure)) {
 				v.Reset(ir.OpCall, w.f.Address(failure, 0))
 				v.Aux = failure.Signature
 			}
@@ -314,6 +314,8 @@ func (w *walk) foldEnd(b *ir.Block) {
 			taken = 0
 		} else if known {
 			taken = 1
+		} else if w.learning {
+			w.branchToCheck(b)
 		}
 	case ir.Switch:
 		if index := b.Controls[0]; index.Op == ir.OpConst {
@@ -325,5 +327,33 @@ func (w *walk) foldEnd(b *ir.Block) {
 	if taken >= 0 {
 		b.KeepEdge(taken)
 		b.Succs[0].Cold = b.Succs[0].Cold && b.Cold
+	}
+}
+
+// branchToCheck turns a branch to a lone call of a throw helper into a check, the
+// form that the loop passes know, and which needs no blocks.
+func (w *walk) branchToCheck(b *ir.Block) {
+	if len(b.Preds) > 1 && slices.ContainsFunc(w.threads, func(t thread) bool { return t.through == b }) {
+		return
+	}
+	for i, failure := range b.Succs {
+		if failure.Kind != ir.Unreachable || len(failure.Values) != 1 {
+			continue
+		}
+		call := failure.Values[0]
+		if call.Op != ir.OpCall || len(call.Args) != 1 || !w.neverReturns(call) || failure == b.Succs[1-i] {
+			continue
+		}
+		failed := b.Controls[0]
+		if i == 1 {
+			w.builder.Pos = b.Pos
+			failed = w.builder.Emit(ir.OpEq, ir.I32, failed, w.truth(false))
+		}
+		check := w.f.NewValue(ir.OpCheck, ir.Void, failed)
+		check.Aux, check.Pos = call.Callee(), call.Pos
+		b.Append(check)
+		w.facts.assume(b.Controls[0], i == 1)
+		b.KeepEdge(1 - i)
+		return
 	}
 }
