@@ -98,7 +98,7 @@ func (e *emitter) allocate(helper symbols.Helper, t *types.Type, args ...operand
 func (e *emitter) construct(m *types.Method, args []operand) operand {
 	t := m.Type
 	switch {
-	case m.Name != ".ctor":
+	case m.IsStatic() || !m.Signature().Result.IsVoid():
 		invalid("newobj names %v, which is not a constructor", m)
 	case t.IsArray():
 		return e.newArray(t, args)

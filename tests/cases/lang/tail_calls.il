@@ -48,7 +48,7 @@ More:
   ret
 }
 
-.method static int32 Many(int32, int32, int32, int32, int32, int32, int32, int32, int32, int32 step, int32 n)
+.method static int32 Many(int32 a, int32 b, int32 c, int32 d, int32 e, int32 f, int32 g, int32 h, int32 i, int32 step, int32 n)
 {
   ldarg n
   ldarg step
