@@ -112,6 +112,10 @@ func (e *emitter) define() {
 		e.defineShuffle(o.Delegate)
 	case symbols.Multicast:
 		e.defineMulticast(o.Delegate)
+	case symbols.Invoker:
+		e.defineInvoker(o.Signature)
+	case symbols.Spreader:
+		e.defineSpreader(o.Signature)
 	case symbols.Trap:
 		e.helper(symbols.Thrower(o.Failure), e.literal(o.Message))
 	case symbols.Upcall:

@@ -166,7 +166,10 @@ func runtimeIntrinsics() map[string]intrinsics {
 		return operand{}, true
 	}
 	own := intrinsics{"CallMain": callMain, "FieldsEqual": fieldsEqual, "HashFields": hashFields}
-	for _, name := range []Request{KeepBoxes, KeepArrays, KeepConstructors, KeepInitializers, KeepInterfaces, KeepResources} {
+	for _, name := range []Request{
+		KeepBoxes, KeepArrays, KeepConstructors, KeepInitializers, KeepInterfaces, KeepResources, KeepMembers, KeepAttributes,
+		KeepTypeNames, KeepInvocation, KeepFieldAccess, KeepDelegates, KeepSpreaders, KeepDynamicInvoke, KeepDelegateTargets,
+	} {
 		own[string(name)] = request
 	}
 	return map[string]intrinsics{
@@ -214,6 +217,17 @@ const (
 	KeepInitializers Request = "KeepInitializers"
 	KeepInterfaces   Request = "KeepInterfaces"
 	KeepResources    Request = "KeepResources"
+
+	// These are aot/reflection's.
+	KeepMembers         Request = "KeepMembers"
+	KeepAttributes      Request = "KeepAttributes"
+	KeepTypeNames       Request = "KeepTypeNames"
+	KeepInvocation      Request = "KeepInvocation"
+	KeepFieldAccess     Request = "KeepFieldAccess"
+	KeepDelegates       Request = "KeepDelegates"
+	KeepSpreaders       Request = "KeepSpreaders"
+	KeepDynamicInvoke   Request = "KeepDynamicInvoke"
+	KeepDelegateTargets Request = "KeepDelegateTargets"
 )
 
 func callMain(e *emitter, m *types.Method, args []operand) (operand, bool) {

@@ -20,6 +20,11 @@ func (w *World) assembly(symbol *ir.Symbol, assembly *types.Assembly) *link.Obje
 	var layout abi.Assembly
 	o := link.NewData(symbol, link.ReadOnly, int(unsafe.Sizeof(layout)), wordSize)
 	o.PutString(unsafe.Offsetof(layout.FullName), displayName(assembly.File.Assembly()))
+	o.PutAddress(unsafe.Offsetof(layout.Record), link.Absolute64, recordOf(w, w.graph.Reflection.Assembly(assembly)), 0)
+	o.PutAddress(unsafe.Offsetof(layout.CustomAttributes), link.Absolute64, w.attributesOf(assembly, metadata.TableAssembly.Token(1)), 0)
+	if assembly.IsFramework {
+		o.Bytes[unsafe.Offsetof(layout.IsFramework)] = 1
+	}
 	if assembly.IsFramework || !w.graph.Requested(cil.KeepResources) {
 		return o
 	}

@@ -2,7 +2,7 @@
 // all of it: type descriptors and dispatch tables, statics, literals, and what
 // the kernel is told. The layouts are korlib/abi's.
 //
-// It may import aot/cil, aot/reach, aot/symbols, aot/types, aot/metadata, aot/link, ir
+// It may import aot/cil, aot/reach, aot/reflection, aot/symbols, aot/types, aot/metadata, aot/link, ir
 // and korlib/abi. Start with New, then Object.
 package describe
 
@@ -90,7 +90,9 @@ func (w *World) Object(symbol *ir.Symbol) *link.Object {
 	case symbols.Singleton:
 		return w.newInstance(symbol, origin.Type, 0)
 	case symbols.Handle:
-		return w.newInstance(symbol, w.Types.Object, 0)
+		return w.handle(symbol, origin.Member)
+	case symbols.Record:
+		return w.record(symbol, origin.Subject)
 	case symbols.Literal:
 		return w.filled(symbol, &symbols.Contents{Type: w.Types.String, Bytes: origin.Bytes(), Constant: true}, wordSize)
 	case symbols.Frozen:

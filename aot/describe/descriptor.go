@@ -138,6 +138,7 @@ func (w *World) putInfo(o *link.Object, at uintptr, n *numbered) {
 	w.putTypes(o, at+unsafe.Offsetof(info.Interfaces), n.KeptInterfaces)
 	o.PutAddress(at+unsafe.Offsetof(info.Constructor), link.Absolute64, n.Constructor, 0)
 	o.PutAddress(at+unsafe.Offsetof(info.Initializer), link.Absolute64, n.ClassInit, 0)
+	o.PutAddress(at+unsafe.Offsetof(info.Members), link.Absolute64, recordOf(w, w.graph.Reflection.Type(t)), 0)
 
 	d := cmp.Or(t.Definition, t.Declaring)
 	if d == nil {
@@ -150,8 +151,14 @@ func (w *World) putInfo(o *link.Object, at uintptr, n *numbered) {
 	o.PutAddress(at+unsafe.Offsetof(info.Assembly), link.Absolute64, w.Of(symbols.Assembly{Assembly: assembly}), 0)
 	if t.Declaring != nil {
 		o.PutString(at+unsafe.Offsetof(info.Name), t.Name)
+		o.Bytes[at+unsafe.Offsetof(info.Rank)] = byte(t.Position())
+		if t.Kind == metadata.ElementVar {
+			o.Put32(at+unsafe.Offsetof(info.Attributes), uint32(d.Params[t.Position()].Flags))
+		}
 		return
 	}
+	o.Put32(at+unsafe.Offsetof(info.Token), uint32(d.Token))
+	o.PutAddress(at+unsafe.Offsetof(info.CustomAttributes), link.Absolute64, w.attributesOf(d.Assembly, d.Token), 0)
 	o.Put32(at+unsafe.Offsetof(info.Attributes), uint32(d.Flags))
 	if t.Args == nil {
 		o.PutString(at+unsafe.Offsetof(info.Name), d.Name)

@@ -6,7 +6,7 @@
 // Functions are imported in parallel, a wave at a time, and what they refer to
 // is merged in order, so the result does not depend on the number of cores.
 //
-// It may import aot/cil, aot/symbols, aot/types, aot/metadata and ir. Start with Scan.
+// It may import aot/cil, aot/reflection, aot/symbols, aot/types, aot/metadata and ir. Start with Scan.
 package reach
 
 import (
@@ -20,6 +20,7 @@ import (
 
 	"github.com/redline/redline/aot/cil"
 	"github.com/redline/redline/aot/metadata"
+	"github.com/redline/redline/aot/reflection"
 	"github.com/redline/redline/aot/symbols"
 	"github.com/redline/redline/aot/types"
 	"github.com/redline/redline/ir"
@@ -30,6 +31,8 @@ type Graph struct {
 	Nodes []*Node
 	Types []*Type // those with a descriptor
 	Slots []*Slot
+	// Reflection is what the program can see of itself.
+	Reflection *reflection.Catalog
 
 	frontend  *cil.Frontend
 	nodes     map[*ir.Symbol]*Node
@@ -71,6 +74,7 @@ func Scan(ctx context.Context, frontend *cil.Frontend, roots []*ir.Symbol) (*Gra
 		requests: map[cil.Request]*Node{}, deep: map[*types.MethodDef]int{},
 	}
 	g.enumArms = enumArms{waiting: map[*types.Type][]*Node{}, present: map[*types.Type]bool{}}
+	g.Reflection = reflection.NewCatalog(frontend.Table, reflected{g})
 	for _, root := range roots {
 		g.mark(root, nil)
 	}

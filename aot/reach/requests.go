@@ -26,6 +26,7 @@ func (g *Graph) grantRequests() bool {
 		{cil.KeepInterfaces, g.keepInterfaces},
 	}
 	before := len(g.Types)
+	g.Reflection.Grow()
 	for _, rule := range rules {
 		if cause := g.requests[rule.request]; cause != nil {
 			for _, t := range g.Types {

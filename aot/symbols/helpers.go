@@ -86,6 +86,9 @@ const (
 	// int HashField<T>(ref T value, int hash)
 	HashField Helper = "HashField"
 
+	// void InvokeSpread(object target, byte** arguments, byte* result): the body of a Spreader.
+	InvokeSpread Helper = "InvokeSpread"
+
 	// void EnterSynchronized(object monitor), around a Synchronized method.
 	EnterSynchronized Helper = "EnterSynchronized"
 	// void ExitSynchronized(object monitor)

@@ -39,6 +39,10 @@ type (
 	Shuffle struct{ Delegate *types.Type }
 	// Multicast calls each entry of a delegate's invocation list.
 	Multicast struct{ Delegate *types.Type }
+	// Invoker calls a function with arguments that it is given the addresses of. Signature is a function pointer type.
+	Invoker struct{ Signature *types.Type }
+	// Spreader is the reverse: it has the signature, and gives a helper the addresses of its arguments.
+	Spreader struct{ Signature *types.Type }
 	// Trap throws in place of code that could not be compiled.
 	Trap types.LoadError
 	// Upcall is magic.Upcall: it calls managed code and catches everything.
@@ -74,6 +78,8 @@ type (
 	Handle struct{ Member fmt.Stringer }
 	// Assembly is an assembly's abi.Assembly.
 	Assembly struct{ *types.Assembly }
+	// Record describes one of aot/reflection's subjects.
+	Record struct{ Subject fmt.Stringer }
 	// Linked is a kernel variable that the compiler fills in, by name.
 	Linked struct{ Name string }
 )
@@ -126,6 +132,10 @@ func (t *Table) declare(origin any) ir.Symbol {
 		return ir.Symbol{Name: "shuffle " + o.Delegate.Name, Signature: SignatureOf(Invoke(o.Delegate))}
 	case Multicast:
 		return ir.Symbol{Name: "multicast " + o.Delegate.Name, Signature: SignatureOf(Invoke(o.Delegate))}
+	case Invoker:
+		return ir.Symbol{Name: "invoker " + o.Signature.Name, Signature: &ir.Signature{Params: []ir.Type{ir.I64, ir.I64, ir.I64}}}
+	case Spreader:
+		return ir.Symbol{Name: "spreader " + o.Signature.Name, Signature: Lower(o.Signature.Args[1:], o.Signature.Args[0])}
 	case Trap:
 		return ir.Symbol{Name: "trap " + o.Message, Signature: &ir.Signature{}, Flags: ir.NoReturn | ir.NoInline}
 	case Upcall:
@@ -155,6 +165,8 @@ func (t *Table) declare(origin any) ir.Symbol {
 		return ir.Symbol{Name: "handle " + o.Member.String()}
 	case Assembly:
 		return ir.Symbol{Name: "assembly " + o.Name}
+	case Record:
+		return ir.Symbol{Name: "record " + o.Subject.String()}
 	case Linked:
 		return ir.Symbol{Name: o.Name}
 	}

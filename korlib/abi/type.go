@@ -104,10 +104,11 @@ type TypeInfo struct {
 	Definition      *Type        // of an instantiation
 	Arguments       []*Type      // of an instantiation, or a generic definition's parameters
 	Enum            []EnumMember // sorted by value, as unsigned
+	Token           uint32       // its TypeDef
 	Attributes      uint32       // ECMA-335 TypeAttributes
 	ElementType     uint8        // ECMA-335 II.23.1.16; Class or ValueType for all but primitives, arrays, pointers and parameters
-	Rank            uint8
-	IsFlags         bool // an enum with FlagsAttribute
+	Rank            uint8        // of an array; the position of a generic parameter
+	IsFlags         bool         // an enum with FlagsAttribute
 
 	// Allocated types have a dispatch table, so objects of them may be made.
 	Allocated bool
@@ -115,6 +116,8 @@ type TypeInfo struct {
 	Interfaces  []*Type
 	Constructor Code // takes only this
 	Initializer *ClassInit
+	// These are records of korlib/managed/Reflection, or zero.
+	Members, CustomAttributes magic.Address
 }
 
 // An EnumMember is a named value of an enum, zero-extended.
@@ -127,6 +130,9 @@ type EnumMember struct {
 type Assembly struct {
 	FullName  string
 	Resources []Resource // of assemblies outside the framework, when the program can read them
+	// These are records of korlib/managed/Reflection, or zero.
+	Record, CustomAttributes magic.Address
+	IsFramework              bool
 }
 
 // A Resource is an embedded file.

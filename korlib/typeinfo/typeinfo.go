@@ -33,7 +33,7 @@ func Element(t *abi.Type) *abi.Type { return magic.LoadInvariant(&t.Element) }
 //redline:inline
 func ElementType(t *abi.Type) uint8 { return t.Info.ElementType }
 
-// Rank returns the number of an array's dimensions.
+// Rank returns the number of an array's dimensions, or the position of a generic parameter.
 //
 //redline:inline
 func Rank(t *abi.Type) uint8 { return t.Info.Rank }
@@ -74,6 +74,15 @@ func Constructor(t *abi.Type) abi.Code { return t.Info.Constructor }
 
 // Initializer returns the state of t's static constructor, or nil.
 func Initializer(t *abi.Type) *abi.ClassInit { return t.Info.Initializer }
+
+// Members returns the record of t's members, or zero.
+func Members(t *abi.Type) magic.Address { return t.Info.Members }
+
+// CustomAttributes returns the record of t's custom attributes, or zero.
+func CustomAttributes(t *abi.Type) magic.Address { return t.Info.CustomAttributes }
+
+// Token returns the TypeDef of t's definition.
+func Token(t *abi.Type) uint32 { return t.Info.Token }
 
 // Literals returns the program's string literals.
 func Literals() []abi.Object { return abi.Literals }

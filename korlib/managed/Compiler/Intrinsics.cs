@@ -78,6 +78,42 @@ internal static unsafe class Intrinsics
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void KeepResources();
 
+    /// <summary>Fills in TypeInfo.Members, for the types that aot/reflection chooses.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepMembers();
+
+    /// <summary>Records custom attributes.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepAttributes();
+
+    /// <summary>Resolves the literals that name types, and fills in Assembly.Record.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepTypeNames();
+
+    /// <summary>Keeps the code of chosen methods.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepInvocation();
+
+    /// <summary>Keeps the storage of chosen static fields, and the boxes of their values.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepFieldAccess();
+
+    /// <summary>Lets delegates of named types be bound to a MethodInfo.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepDelegates();
+
+    /// <summary>Lets delegates of named types be bound to a <see cref="SpreadHandler"/>.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepSpreaders();
+
+    /// <summary>Keeps the Invoke method of every delegate.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepDynamicInvoke();
+
+    /// <summary>Records each method whose address is taken.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepDelegateTargets();
+
     /// <summary>Whether the helper FieldEquals holds for each pair of fields.</summary>
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern bool FieldsEqual<T>(ref T left, ref T right);

@@ -23,16 +23,20 @@ internal static unsafe class CastHelpersReplacements
     {
         Intrinsics.KeepBoxes();
         object box = Allocation.NewObject(Descriptors.Allocatable(type));
+        CopyValue(type, ref RuntimeHelpers.GetRawData(box), ref data);
+        return box;
+    }
+
+    public static void CopyValue(MethodTable* type, ref byte to, ref byte from)
+    {
         if (type->ContainsGCPointers)
         {
-            Allocation.MoveReferences(ref RuntimeHelpers.GetRawData(box), ref data, type->GetNumInstanceFieldBytes());
+            Allocation.MoveReferences(ref to, ref from, type->GetNumInstanceFieldBytes());
         }
         else
         {
-            SpanHelpers.Memmove(ref RuntimeHelpers.GetRawData(box), ref data, type->GetNumInstanceFieldBytes());
+            SpanHelpers.Memmove(ref to, ref from, type->GetNumInstanceFieldBytes());
         }
-
-        return box;
     }
 
     [Replace]

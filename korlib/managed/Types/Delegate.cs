@@ -1,5 +1,4 @@
 using System;
-using System.Reflection;
 using System.Runtime.CompilerServices;
 
 namespace Redline.Runtime;
@@ -17,12 +16,6 @@ internal static class DelegateReplacements
     /// <summary>A method has one address, so delegates whose addresses differ have different methods.</summary>
     [Replace]
     public static bool InternalEqualMethodHandles(Delegate left, Delegate right) => false;
-
-    [Replace]
-    public static MethodInfo GetMethodImpl(Delegate self) => throw Unsupported.Reflection("Delegate.Method");
-
-    [Replace]
-    public static object? DynamicInvokeImpl(Delegate self, object?[]? arguments) => throw Unsupported.Reflection("Delegate.DynamicInvoke");
 }
 
 /// <summary>Code that the compiler makes for each delegate type.</summary>

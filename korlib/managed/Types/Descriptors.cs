@@ -26,6 +26,9 @@ internal static unsafe class Descriptors
     [Kernel("typeinfo.ElementType")]
     public static extern CorElementType Kind(MethodTable* type);
 
+    [Kernel("typeinfo.Token")]
+    public static extern int Token(MethodTable* type);
+
     [Kernel("typeinfo.Rank")]
     public static extern byte Rank(MethodTable* type);
 
@@ -100,5 +103,5 @@ internal static unsafe class Descriptors
 
     /// <summary>Returns a type that is about to get an object, or throws if the image lacks its methods.</summary>
     public static MethodTable* Allocatable(MethodTable* type) =>
-        IsAllocatable(type) ? type : throw Unsupported.AbsentType(TypeNames.Display(type));
+        IsAllocatable(type) ? type : throw Unsupported.AbsentType(TypeNames.Loadable(type));
 }

@@ -14,5 +14,6 @@ internal static class MulticastDelegateReplacements
     public static bool InvocationListLogicallyNull(MulticastDelegate self) => self._invocationList is null;
 
     [Replace]
-    public static MethodInfo GetMethodImpl(MulticastDelegate self) => DelegateReplacements.GetMethodImpl(self);
+    public static MethodInfo GetMethodImpl(MulticastDelegate self) =>
+        DelegateBinding.GetMethodImpl(self._invocationList is object[] list ? (Delegate)list[self._invocationCount - 1] : self);
 }

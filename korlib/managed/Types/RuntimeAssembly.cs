@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using System.IO;
 using System.Reflection;
 using System.Runtime.InteropServices;
@@ -7,9 +6,9 @@ using System.Threading;
 
 namespace Redline.Runtime;
 
-/// <summary>An assembly that was compiled into the image: its name and its embedded files.</summary>
+/// <summary>An assembly that was compiled into the image.</summary>
 [ReplacesType("System.Reflection.RuntimeAssembly")]
-internal sealed unsafe class ImageAssembly : Assembly
+internal sealed unsafe partial class ImageAssembly : Assembly
 {
     private static ImageAssembly? s_newest;
 
@@ -79,27 +78,7 @@ internal sealed unsafe class ImageAssembly : Assembly
     public override Stream? GetManifestResourceStream(Type type, string name) =>
         GetManifestResourceStream(type?.Namespace is string space ? space + "." + name : name);
 
-    public override Module ManifestModule => throw Unsupported.Reflection("Assembly.ManifestModule");
-
-    public override MethodInfo? EntryPoint => throw Unsupported.Reflection("Assembly.EntryPoint");
-
-    public override Module[] GetModules(bool getResourceModules) => throw Unsupported.Reflection("Assembly.GetModules");
-
-    public override Type[] GetTypes() => throw Unsupported.Reflection("Assembly.GetTypes");
-
-    public override Type[] GetExportedTypes() => throw Unsupported.Reflection("Assembly.GetExportedTypes");
-
-    public override Type? GetType(string name, bool throwOnError, bool ignoreCase) => throw Unsupported.Reflection("Assembly.GetType");
-
-    public override AssemblyName[] GetReferencedAssemblies() => throw Unsupported.Reflection("Assembly.GetReferencedAssemblies");
-
-    public override bool IsDefined(Type attributeType, bool inherit) => throw Unsupported.Reflection("Assembly.IsDefined");
-
-    public override object[] GetCustomAttributes(bool inherit) => throw Unsupported.Reflection("Assembly.GetCustomAttributes");
-
-    public override object[] GetCustomAttributes(Type attributeType, bool inherit) => GetCustomAttributes(inherit);
-
-    public override IList<CustomAttributeData> GetCustomAttributesData() => throw Unsupported.Reflection("Assembly.GetCustomAttributesData");
+    public override AssemblyName[] GetReferencedAssemblies() => throw Unsupported.Feature("Assembly.GetReferencedAssemblies");
 
     [StructLayout(LayoutKind.Sequential)]
     private readonly record struct Resource(KernelString Name, KernelString Data);

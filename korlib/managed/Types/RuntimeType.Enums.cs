@@ -8,8 +8,6 @@ internal sealed unsafe partial class ImageType
 
     public override bool IsEnum => IsActualEnum;
 
-    private bool HasFlagsAttribute => Descriptors.IsFlags(Descriptor);
-
     private RuntimeType AsEnum() => IsActualEnum ? AsRuntimeType() : throw new ArgumentException(SR.Arg_MustBeEnum, "enumType");
 
     public override Type GetEnumUnderlyingType() => Enum.InternalGetUnderlyingType(AsEnum());

@@ -1,4 +1,5 @@
 using System;
+using System.Reflection;
 using System.Runtime.CompilerServices;
 
 namespace Redline.Runtime;
@@ -32,8 +33,20 @@ internal sealed unsafe partial class ImageType
     }
 
     public override int GenericParameterPosition => IsGenericParameter
-        ? Descriptors.Arguments(Descriptors.Declaring(Descriptor)).Span.IndexOf((nint)Descriptor)
+        ? Descriptors.Rank(Descriptor)
         : throw new InvalidOperationException(SR.Arg_NotGenericParameter);
+
+    public override bool IsGenericTypeParameter => GetCorElementType() == CorElementType.ELEMENT_TYPE_VAR;
+
+    public override bool IsGenericMethodParameter => GetCorElementType() == CorElementType.ELEMENT_TYPE_MVAR;
+
+    public override MethodBase? DeclaringMethod => IsGenericTypeParameter ? null : throw Unsupported.Feature("Type.DeclaringMethod");
+
+    public override GenericParameterAttributes GenericParameterAttributes => IsGenericParameter
+        ? (GenericParameterAttributes)Descriptors.Attributes(Descriptor)
+        : throw new InvalidOperationException(SR.Arg_NotGenericParameter);
+
+    public override Type[] GetGenericParameterConstraints() => throw Unsupported.Feature("Type.GetGenericParameterConstraints");
 
     public override Type GetGenericTypeDefinition() =>
         IsGenericType ? Of(Descriptors.Definition(Descriptor)) : throw new InvalidOperationException(SR.InvalidOperation_NotGenericType);
@@ -54,22 +67,21 @@ internal sealed unsafe partial class ImageType
             throw new ArgumentException(SR.Argument_GenericArgsCount, nameof(typeArguments));
         }
 
-        nint* arguments = stackalloc nint[typeArguments.Length];
-        for (int i = 0; i < typeArguments.Length; i++)
+        fixed (nint* arguments = ToDescriptors(typeArguments))
         {
-            arguments[i] = (typeArguments[i] ?? throw new ArgumentNullException()).TypeHandle.Value;
+            return OfNullable(Descriptors.Instantiation(Descriptor, new(arguments, typeArguments.Length))) ??
+                throw Unsupported.AbsentType(TypeNames.Loadable(Descriptor, new KernelSlice<nint>(arguments, typeArguments.Length)));
         }
-
-        return OfNullable(Descriptors.Instantiation(Descriptor, new(arguments, typeArguments.Length))) ??
-            throw Unsupported.AbsentType(FullName + "[" + string.Join(",", (object[])typeArguments) + "]");
     }
 
-    private static Type[] ToTypes(KernelSlice<nint> descriptors)
+    public static nint[] ToDescriptors(Type[] types) => Array.ConvertAll(types, type => (type ?? throw new ArgumentNullException()).TypeHandle.Value);
+
+    public static Type[] ToTypes(KernelSlice<nint> descriptors)
     {
         Type[] types = descriptors.Length == 0 ? [] : new Type[descriptors.Length];
         for (int i = 0; i < types.Length; i++)
         {
-            types[i] = Of((MethodTable*)descriptors.Data[i]);
+            types[i] = OfNullable((MethodTable*)descriptors.Data[i]) ?? throw new TypeLoadException("One of the types could not be loaded.");
         }
 
         return types;

@@ -1,5 +1,4 @@
 using System;
-using System.Globalization;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 
@@ -43,11 +42,6 @@ internal sealed unsafe partial class ImageType
 
         return Allocation.New(Descriptors.Allocatable(IsNullableOfT ? Descriptors.Element(Descriptor) : Descriptor));
     }
-
-    public object? CreateInstanceImpl(BindingFlags flags, Binder? binder, object?[]? arguments, CultureInfo? culture) =>
-        arguments is null or []
-            ? CreateInstanceDefaultCtor((flags & BindingFlags.NonPublic) == 0, (flags & BindingFlags.DoNotWrapExceptions) == 0)
-            : throw Unsupported.Reflection("Activator.CreateInstance with arguments");
 
     public object? CreateInstanceDefaultCtor(bool publicOnly, bool wrapExceptions)
     {

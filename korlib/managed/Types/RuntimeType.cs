@@ -211,5 +211,6 @@ internal sealed unsafe partial class ImageType : TypeInfo
     public override Type MakeByRefType() => Composite(CorElementType.ELEMENT_TYPE_BYREF, 0);
 
     private ImageType Composite(CorElementType kind, int rank) =>
-        OfNullable(Descriptors.Composite(Descriptor, kind, (byte)rank)) ?? throw Unsupported.AbsentType(ToString() + TypeNames.Suffix(kind, rank));
+        OfNullable(Descriptors.Composite(Descriptor, kind, (byte)rank)) ??
+        throw Unsupported.AbsentType(TypeNames.Loadable(Descriptor, TypeNames.Suffix(kind, rank)));
 }

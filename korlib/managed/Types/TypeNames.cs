@@ -24,6 +24,19 @@ internal static unsafe class TypeNames
 
     public static string AssemblyQualified(MethodTable* type) => Full(type) + ", " + ImageAssembly.NameOf(Descriptors.Assembly(type));
 
+    /// <summary>The shortest name that Type.GetType accepts anywhere: its assemblies have no versions.</summary>
+    public static string Loadable(MethodTable* type, string suffix = "") =>
+        Descriptors.HasElement(type) ? Loadable(Descriptors.Element(type), Suffix(type) + suffix)
+        : Loadable(type, type->IsGenericTypeDefinition ? default : Descriptors.Arguments(type), suffix);
+
+    public static string Loadable(MethodTable* definition, KernelSlice<nint> arguments, string suffix = "")
+    {
+        string assembly = ImageAssembly.NameOf(Descriptors.Assembly(definition));
+        return Path(definition) + List(arguments, &BracketedLoadable) + suffix + ", " + assembly[..assembly.IndexOf(',')];
+    }
+
+    private static string BracketedLoadable(MethodTable* type) => "[" + Loadable(type) + "]";
+
     /// <summary>As <see cref="Display"/>, but a nested type stands without those around it.</summary>
     public static string InCastMessage(MethodTable* type) =>
         Descriptors.HasElement(type) ? InCastMessage(Descriptors.Element(type)) + Suffix(type)
@@ -44,9 +57,10 @@ internal static unsafe class TypeNames
         return space.Length == 0 ? Simple(type) : Escape(space.ToString()) + "." + Simple(type);
     }
 
-    private static string Arguments(MethodTable* type, delegate*<MethodTable*, string> spell)
+    private static string Arguments(MethodTable* type, delegate*<MethodTable*, string> spell) => List(Descriptors.Arguments(type), spell);
+
+    private static string List(KernelSlice<nint> arguments, delegate*<MethodTable*, string> spell)
     {
-        KernelSlice<nint> arguments = Descriptors.Arguments(type);
         string text = "";
         for (nint i = 0; i < arguments.Length; i++)
         {

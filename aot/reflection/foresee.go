@@ -1,0 +1,146 @@
+package reflection
+
+import (
+	"slices"
+
+	"github.com/redline/redline/aot/symbols"
+	"github.com/redline/redline/aot/types"
+)
+
+// MakeGenericType and MakeGenericMethod can return only what was compiled. A
+// library calls them to specialise one of its own generics for a type that it
+// was handed, so each generic that reaches such a call is instantiated over each
+// subject, alone and together with its parts, wherever the constraints allow.
+// The program's own calls get every combination of the types that it names.
+
+const (
+	maxInstances    = 4000 // foreseen in all
+	maxCombinations = 256  // for one generic, at a call in the program's own code
+	// Converters for constructors take this many parameter types, padded with object.
+	paddedParameters = 4
+)
+
+// A foresight is one generic, a *types.Type or a *Method, tried with one argument list.
+type foresight struct {
+	generic   any
+	arguments *types.Type // a function pointer, for its identity
+}
+
+func (c *Catalog) foresee() {
+	for _, s := range c.sites {
+		definitions := s.definitions
+		if s.isOwn && s.makesType {
+			definitions = slices.DeleteFunc(slices.Clone(c.ownNamed.keys), func(t *types.Type) bool { return !t.IsGenericDefinition() })
+		}
+		for _, definition := range definitions {
+			for _, arguments := range c.argumentLists(s, len(definition.Definition.Params)) {
+				c.try(definition, arguments, func() { c.foreseeType(s, definition.Definition, arguments) })
+			}
+		}
+		if s.makesMethod {
+			for _, generic := range c.genericMethods(s) {
+				for _, arguments := range c.argumentLists(s, len(generic.Arguments)) {
+					c.try(generic, arguments, func() { c.foreseeMethod(generic, arguments) })
+				}
+			}
+		}
+	}
+}
+
+func (c *Catalog) try(generic any, arguments []*types.Type, instantiate func()) {
+	key := foresight{generic, c.Types.FunctionPointer(c.Types.Object, arguments)}
+	if !c.foreseen[key] && c.instances < maxInstances {
+		c.foreseen[key] = true
+		types.Try(instantiate)
+	}
+}
+
+func (c *Catalog) foreseeType(s *site, definition *types.Definition, arguments []*types.Type) {
+	if !definition.Assembly.Satisfy(definition.Params, arguments, types.Context{TypeArgs: arguments}) {
+		return
+	}
+	c.instances++
+	t := definition.Instantiate(arguments...)
+	t.Layout()
+	c.keep(symbols.TypeObject{Type: t})
+	c.want(c.reflect(t), func(m *Method) bool { return isConstructor(m) || s.isOwn && isPublic(m) })
+}
+
+func (c *Catalog) foreseeMethod(generic *Method, arguments []*types.Type) {
+	m := generic.Type.Method(generic.MethodDef, arguments...)
+	if m.Owner.Assembly.Satisfy(m.GenericParams(), arguments, m.Context()) {
+		c.instances++
+		c.method(m).wanted = true
+	}
+}
+
+// genericMethods returns those whose name a site may have looked up.
+func (c *Catalog) genericMethods(s *site) (found []*Method) {
+	for _, m := range c.methods.list() {
+		if m.Generic != nil || len(m.Arguments) == 0 || m.Type.IsOpen {
+			continue
+		}
+		if s.isOwn && c.ownLiterals.has(m.Name) || slices.Contains(s.literals, m.Name) && (slices.Contains(s.named, m.Type) || c.ownNamed.has(m.Type)) {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+func (c *Catalog) argumentLists(s *site, arity int) (lists [][]*types.Type) {
+	if s.isOwn {
+		lists = combinations(slices.DeleteFunc(slices.Clone(c.ownNamed.keys), func(t *types.Type) bool { return t.IsOpen }), arity)
+	}
+	for _, subject := range c.subjects.keys {
+		lists = append(lists, []*types.Type{subject})
+		types.Try(func() {
+			for _, parts := range c.partsOf(subject) {
+				lists = append(lists, parts, append([]*types.Type{subject}, parts...))
+			}
+		})
+	}
+	return slices.DeleteFunc(lists, func(list []*types.Type) bool { return len(list) != arity })
+}
+
+// partsOf returns the lists of types that t is made from: its element, its type
+// arguments as a collection, and the parameters of its constructors.
+func (c *Catalog) partsOf(t *types.Type) (parts [][]*types.Type) {
+	if t.IsArray() {
+		return [][]*types.Type{{t.Elem}}
+	}
+	inFramework := c.isFramework(t.Definition.Assembly)
+	if inFramework && t.Args == nil {
+		return nil
+	}
+	parts = append(parts, t.Args)
+	isCollection := false
+	for _, implemented := range append([]*types.Type{t}, t.Interfaces()...) {
+		if implemented.Args != nil && implemented.Definition.Namespace == "System.Collections.Generic" && implemented.IsInterface() {
+			parts, isCollection = append(parts, implemented.Args), true
+		}
+	}
+	for _, def := range t.Definition.MethodsNamed(".ctor") {
+		if params := t.Method(def).Signature().Params; !isCollection && !t.IsNullable() && len(params) > 0 && len(params) <= paddedParameters {
+			parts = append(parts, slices.Concat(params, slices.Repeat([]*types.Type{c.Types.Object}, paddedParameters-len(params))))
+		}
+	}
+	return parts
+}
+
+// combinations returns every list of arity choices, or none if there would be too many.
+func combinations(choices []*types.Type, arity int) [][]*types.Type {
+	lists := [][]*types.Type{nil}
+	for range arity {
+		if len(lists)*len(choices) > maxCombinations {
+			return nil
+		}
+		var longer [][]*types.Type
+		for _, list := range lists {
+			for _, choice := range choices {
+				longer = append(longer, append(slices.Clip(list), choice))
+			}
+		}
+		lists = longer
+	}
+	return lists
+}
