@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"github.com/redline/redline/korlib/abi"
 	"github.com/redline/redline/korlib/machine"
 	"github.com/redline/redline/korlib/magic"
 )
@@ -29,16 +30,31 @@ func commit(start magic.Address, size uintptr) bool {
 	if spareMemory() < size {
 		return false
 	}
-	if short := less(size+machineMargin, machine.AvailableMemory()); short != 0 {
-		large.trim(less(large.idleBytes, short))
-	}
-	if short := less(size+machineMargin, machine.AvailableMemory()); short != 0 {
-		small.trim(less(small.freeBytes, short))
-	}
+	leaveAvailable(size + machineMargin)
 	if !machine.Commit(start, size) {
 		return false
 	}
 	memory.committed += size
+	return true
+}
+
+// leaveAvailable gives back idle memory until the machine has size bytes, or none is left.
+func leaveAvailable(size uintptr) {
+	if short := less(size, machine.AvailableMemory()); short != 0 {
+		large.trim(less(large.idleBytes, short))
+	}
+	if short := less(size, machine.AvailableMemory()); short != 0 {
+		small.trim(less(small.freeBytes, short))
+	}
+}
+
+// GiveBack frees all the memory that it can for others, who have run out. It
+// does nothing, and reports so, if the caller is where it cannot collect.
+func GiveBack() bool {
+	if abi.CurrentThread().NoPreemption != 0 {
+		return false
+	}
+	Collect(Releasing)
 	return true
 }
 

@@ -87,6 +87,7 @@ func (p *policyState) adapt(kind Kind) {
 	if kind != Minor {
 		small.trim(keep)
 	}
+	leaveAvailable(machineMargin + memory.withheld/2) // a stack grows by faults, and cannot ask
 }
 
 // openNursery starts a new cycle of allocation.

@@ -45,12 +45,23 @@ func sizeClass(size uintptr) (class uint32, blockSize uintptr) {
 
 func pageUp(size uintptr) uintptr { return (size + abi.PageSize - 1) &^ (abi.PageSize - 1) }
 
+// MakeRoom, if set, is called when memory is out, and reports whether to try again.
+var MakeRoom func() bool
+
 // Allocate returns native memory at a multiple of alignment, a power of two, or zero if there is none.
 func Allocate(size, alignment uintptr) magic.Address {
 	alignment = max(alignment, headerSize)
 	if size > machine.TotalMemory() || alignment > 1<<30 {
 		return 0
 	}
+	memory := tryAllocate(size, alignment)
+	if memory == 0 && MakeRoom != nil && MakeRoom() {
+		return tryAllocate(size, alignment)
+	}
+	return memory
+}
+
+func tryAllocate(size, alignment uintptr) magic.Address {
 	class, blockSize := sizeClass(size + alignment)
 	arena.lock.Acquire()
 	block := takeBlock(class, blockSize)

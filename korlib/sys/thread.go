@@ -42,7 +42,7 @@ var (
 func Start() {
 	sched.Current().Context = magic.AddressOf(&mainThread)
 	mainThread.attach()
-	heap.SweepWeak = sweepSyncBlocks
+	heap.SweepWeak, native.MakeRoom = sweepSyncBlocks, heap.GiveBack
 	heap.StartFinalizerThread = func() bool { return sched.Spawn(0, 0, magic.AddressOf(&finalizerThread)) != nil }
 }
 

@@ -1,6 +1,7 @@
 // A full heap throws OutOfMemoryException through finally blocks, and the program goes on once it lets go.
 using System;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 class Link(Link next, int size)
 {
@@ -60,5 +61,9 @@ static class Program
             chain = null;
             Console.WriteLine($"{e.Message} {e.HResult:X} {e.StackTrace.Contains("Fill")}");
         }
+
+        // The heap is still full, of garbage.
+        Marshal.FreeHGlobal(Marshal.AllocHGlobal((nint)(GC.GetGCMemoryInfo().TotalAvailableMemoryBytes / 2)));
+        Console.WriteLine("native memory is available");
     }
 }
