@@ -55,7 +55,7 @@ var templates = map[string][]string{
 	},
 	"node": {
 		"$n", "$n", "$n", "new Node { X = $int }", "new Leaf { Y = $long, Next = $n }", "new Fragile { X = $int, S = $s }",
-		"($n.Next ?? $n)", "($m.N ?? node)", "($bool ? $node : $n.Next)", "Fuzz.Opaque($node)", "((Node)($node as Leaf) ?? $n)", "((Node)(Leaf)$n)",
+		"($n.Next ?? $n)", "($m.N ?? node)", "($bool ? $node : $n.Next)", "Fuzz.Opaque($node)", "((Node)((Node)$node as Leaf) ?? $n)", "((Node)(Leaf)$n)",
 	},
 	"small": {"$s", "new Small { A = $int, B = (byte)$int }", "($bool ? $s : default)", "Fuzz.Opaque($s)", "((Small)(object)$s)", "($s with { C = (short)$int })"},
 	"mixed": {"$m", "$m.Scaled($int)", "new Mixed { D = $double, N = $node, S = $small }", "Fuzz.Opaque($m)"},
