@@ -12,6 +12,7 @@ import (
 	"github.com/redline/redline/aot/symbols"
 	"github.com/redline/redline/aot/types"
 	"github.com/redline/redline/ir"
+	"github.com/redline/redline/ir/opt"
 )
 
 // A closedProgram defines every symbol for the second phase, whichever front end it came from.
@@ -101,14 +102,26 @@ func (p *closedProgram) Body(symbol *ir.Symbol) (*ir.Func, error) {
 }
 
 // targets lists what the calls through a dispatch slot or a type of delegate can reach.
-func (p *closedProgram) targets(family any) (targets []*ir.Symbol) {
+func (p *closedProgram) targets(family any) (targets []opt.Target) {
 	switch family := family.(type) {
 	case symbols.Dispatch:
-		targets = slices.Clone(p.graph.Slot(family.Method).Targets)
+		places := map[*ir.Symbol]int{}
+		for _, entry := range p.graph.Slot(family.Method).Entries {
+			if place, shared := places[entry.Target]; shared {
+				targets[place].Class = nil
+				continue
+			}
+			places[entry.Target] = len(targets)
+			targets = append(targets, opt.Target{Function: entry.Target, Class: p.frontend.Of(symbols.Descriptor{Type: entry.Receiver.Type})})
+		}
 	case *types.Type:
-		targets = slices.DeleteFunc(p.frontend.DelegateEntries(family), func(s *ir.Symbol) bool { return p.graph.Node(s) == nil })
+		for _, entry := range p.frontend.DelegateEntries(family) {
+			if p.graph.Node(entry) != nil {
+				targets = append(targets, opt.Target{Function: entry})
+			}
+		}
 	}
-	slices.SortFunc(targets, func(a, b *ir.Symbol) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(targets, func(a, b opt.Target) int { return strings.Compare(a.Function.Name, b.Function.Name) })
 	return targets
 }
 

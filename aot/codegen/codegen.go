@@ -36,7 +36,7 @@ type Options struct {
 	FieldBarrier, IndirectBarrier *ir.Symbol
 	// Targets, if set, lists in a fixed order the functions that the indirect calls
 	// of an ir.Signature's Family are likely to reach. It is called concurrently.
-	Targets func(family any) []*ir.Symbol
+	Targets func(family any) []opt.Target
 	// Observe, if set, is shown each function as it goes to the back end. It is called concurrently.
 	Observe func(*ir.Func)
 }

@@ -31,7 +31,7 @@ func (v *view) Template(callee *ir.Symbol) *opt.Template {
 
 func (v *view) NeverReturns(function *ir.Symbol) bool { return v.load(v.unit(function)).neverReturns }
 
-func (v *view) Targets(family any) []*ir.Symbol {
+func (v *view) Targets(family any) []opt.Target {
 	if v.options.Targets == nil {
 		return nil
 	}
@@ -39,7 +39,7 @@ func (v *view) Targets(family any) []*ir.Symbol {
 	if !ok {
 		targets, _ = v.families.LoadOrStore(family, v.options.Targets(family))
 	}
-	return targets.([]*ir.Symbol)
+	return targets.([]opt.Target)
 }
 
 func (v *view) Read(data *ir.Symbol, offset, size int64, invariant bool) (int64, *ir.Symbol, bool) {

@@ -15,6 +15,13 @@ const (
 	tinyTarget = 9
 )
 
+// A Target is a function that an indirect call may reach.
+type Target struct {
+	Function *ir.Symbol
+	// Class, if the call loads its target from a table, may be the one table that holds Function.
+	Class *ir.Symbol
+}
+
 // guardCalls tests the target of an indirect call against each of the few that it
 // can have, and calls directly those that are then worth inlining. The indirect
 // call stays as the last resort, so the list need not be complete.
@@ -38,20 +45,17 @@ func (o *Optimizer) guardCalls() bool {
 				size = o.weighCaller()
 			}
 			if chosen := o.chooseTargets(call, targets, &size); len(chosen) > 0 {
-				sites = append(sites, site{call, &Template{body: newGuard(signature, chosen, len(chosen) == len(targets))}})
+				sites = append(sites, site{call, &Template{body: newGuard(call, chosen, len(chosen) == len(targets))}})
 			}
 		}
-	}
-	for _, s := range sites {
-		s.call.Args = slices.Insert(s.call.Args, 0, s.call.Args[0])
 	}
 	return o.inlineAll(sites)
 }
 
-func (o *Optimizer) chooseTargets(call *ir.Value, targets []*ir.Symbol, size *int) (chosen []*ir.Symbol) {
-	var tiny []*ir.Symbol
+func (o *Optimizer) chooseTargets(call *ir.Value, targets []Target, size *int) (chosen []Target) {
+	var tiny []Target
 	for _, target := range targets {
-		if t, worthwhile := o.judge(call, target, size); worthwhile {
+		if t, worthwhile := o.judge(call, target.Function, size); worthwhile {
 			if chosen = append(chosen, target); t.size <= tinyTarget {
 				tiny = append(tiny, target)
 			}
@@ -81,19 +85,35 @@ func dropFrame(f *ir.Func, first int, call ir.Pos) {
 	}
 }
 
-// newGuard makes a function of a call's target and arguments, to inline in its place.
-func newGuard(signature *ir.Signature, targets []*ir.Symbol, complete bool) *ir.Func {
+// newGuard makes a function to inline in place of call, and gives the call the
+// extra first argument that it takes: the value to test.
+//
+// That is the receiver's class if it can be, which is known one load sooner than
+// the target, and tells what follows more.
+func newGuard(call *ir.Value, targets []Target, complete bool) *ir.Func {
+	signature, entry := call.Aux.(*ir.Signature), call.Args[0]
+	byClass := entry.Op == ir.OpLoad && entry.Flags&ir.Invariant != 0 && entry.Args[0].Op == ir.OpLoad &&
+		!slices.ContainsFunc(targets, func(t Target) bool { return t.Class == nil })
+	if call.Args = slices.Insert(call.Args, 1, entry); byClass {
+		call.Args[1] = entry.Args[0]
+	}
+
 	params := append([]ir.Type{ir.I64}, signature.Params...)
 	b := ir.NewBuilder(&ir.Symbol{Name: "guard", Origin: guard{}, Signature: &ir.Signature{Params: params, Results: signature.Results}})
-	actual, arguments := b.Params()[0], b.Params()[1:]
+	tested, arguments := b.Params()[0], b.Params()[1:]
 	for _, target := range targets {
-		match, next := b.Func.NewBlock(), b.Func.NewBlock()
-		b.Branch(b.Emit(ir.OpEq, ir.I32, actual, b.Func.Address(target, 0)), match, next)
+		expected, match, next := target.Function, b.Func.NewBlock(), b.Func.NewBlock()
+		if byClass {
+			expected = target.Class
+		}
+		b.Branch(b.Emit(ir.OpEq, ir.I32, tested, b.Func.Address(expected, 0)), match, next)
 		b.Block = match
-		b.Return(b.Call(target, arguments...)...)
+		b.Return(b.Call(target.Function, arguments...)...)
 		b.Block = next
 	}
-	b.Block.Cold = complete
-	b.Return(b.CallIndirect(&ir.Signature{Params: signature.Params, Results: signature.Results}, actual, arguments...)...)
+	if b.Block.Cold = complete; byClass {
+		tested = b.Load(ir.I64, entry.Width, tested, entry.Int, entry.Flags)
+	}
+	b.Return(b.CallIndirect(&ir.Signature{Params: signature.Params, Results: signature.Results}, tested, arguments...)...)
 	return b.Func
 }

@@ -20,7 +20,7 @@ type Program interface {
 	// NeverReturns reports whether every call of function ends in a throw, or not at all.
 	NeverReturns(function *ir.Symbol) bool
 	// Targets lists the functions that calls of an ir.Signature's Family are likely to reach.
-	Targets(family any) []*ir.Symbol
+	Targets(family any) []Target
 	// Read returns size bytes of data that cannot change: a number, or the address
 	// of target plus that number. Invariant vouches for data that is writable.
 	Read(data *ir.Symbol, offset, size int64, invariant bool) (number int64, target *ir.Symbol, ok bool)

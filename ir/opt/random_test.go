@@ -25,7 +25,12 @@ func (l library) Template(callee *ir.Symbol) *Template { return l.templates[call
 func (l library) NeverReturns(*ir.Symbol) bool { return false }
 
 // Targets takes the family to be the list, in the only comparable form that it has.
-func (l library) Targets(family any) []*ir.Symbol { return *family.(*[]*ir.Symbol) }
+func (l library) Targets(family any) (targets []Target) {
+	for _, function := range *family.(*[]*ir.Symbol) {
+		targets = append(targets, Target{Function: function})
+	}
+	return targets
+}
 
 func (l library) Read(data *ir.Symbol, offset, _ int64, _ bool) (int64, *ir.Symbol, bool) {
 	return offset, nil, l.constants[data]

@@ -11,8 +11,12 @@ import (
 // they are made when it is over.
 type thread struct {
 	from, through *ir.Block
-	taken         int
+	taken         int // or undecided
 }
+
+// An undecided thread copies the branch too, so that it can test a comparison
+// directly rather than a truth value that went through a phi.
+const undecided = -1
 
 // maxCopiedValues is the most operations that are duplicated to save a branch.
 const maxCopiedValues = 6
@@ -31,14 +35,24 @@ func (w *walk) planThread(from *ir.Block, succ int) {
 	if slices.ContainsFunc(through.Preds, func(pred *ir.Block) bool { return w.dominators.Index(pred) >= w.dominators.Index(through) }) {
 		return
 	}
-	condition := w.onEdge(through.Controls[0], through, from.PredIndex(succ))
-	if condition == nil {
-		return
+	edge, tested := from.PredIndex(succ), through.Controls[0].Original()
+	if condition := w.onEdge(tested, through, edge); condition != nil {
+		if holds, known := w.facts.truthOf(condition); known && holds {
+			w.threads = append(w.threads, thread{from, through, 0})
+			return
+		} else if known {
+			w.threads = append(w.threads, thread{from, through, 1})
+			return
+		}
 	}
-	if holds, known := w.facts.truthOf(condition); known && holds {
-		w.threads = append(w.threads, thread{from, through, 0})
-	} else if known {
-		w.threads = append(w.threads, thread{from, through, 1})
+	copied := len(through.Values) - len(through.Phis())
+	if x, c, ok := tested.WithConstant(ir.OpEq); ok && c == 0 {
+		tested, copied = x, copied-1
+	}
+	if tested.Op == ir.OpPhi && tested.Block == through && copied == 0 && !from.Cold {
+		if arg := tested.Args[edge].Original(); arg.Op.IsComparison() && arg.Block == from {
+			w.threads = append(w.threads, thread{from, through, undecided})
+		}
 	}
 }
 
@@ -82,8 +96,14 @@ func (w *walk) applyThreads() bool {
 			continue
 		}
 		twin := d.duplicate(t.from, succ)
-		twin.Kind = ir.Jump
-		twin.AddEdgeLike(t.through.Succs[t.taken], t.through.PredIndex(t.taken))
+		if twin.Kind = ir.Jump; t.taken == undecided {
+			twin.Kind, twin.Controls = ir.Branch, append(twin.Controls, t.through.Controls...)
+		}
+		for i, next := range t.through.Succs {
+			if t.taken == i || t.taken == undecided {
+				twin.AddEdgeLike(next, t.through.PredIndex(i))
+			}
+		}
 	}
 	return d.finish()
 }
