@@ -36,6 +36,7 @@ func PC() link.Platform {
 		stackName:       zeroed(stackSize),
 		tablesName:      zeroed((2 + gigabytes) * abi.PageSize),
 		segmentsName:    segments,
+		"screen.font":   font,
 		"machine.image": describeImage,
 	}, link.Note{Name: "Xen", Type: physicalEntryNote, Symbol: entryName})
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/redline/redline/korlib/abi"
 )
@@ -17,15 +18,25 @@ const bufferSize = 256 << 10
 
 var errHungUp = errors.New("the machine closed its channel")
 
-// serve is the host's end of the protocol that korlib/abi describes. It returns the exit code.
-func serve(channel io.ReadWriter, options *Options) (int, error) {
+// A host is this end of the protocol that korlib/abi describes.
+type host struct {
+	options *Options
+	caught  atomic.Uint32 // the signals that the program has handlers for, as bits
+}
+
+// serve returns the program's exit code.
+func (h *host) serve(channel io.ReadWriter) (int, error) {
+	options := h.options
 	arguments, environment := joinStrings(append([]string{options.Name}, options.Arguments...)), joinStrings(options.Environment)
 	if max(len(arguments), len(environment)) > abi.MaxMessageSize {
 		return 0, errors.New("the arguments and the environment may each take at most 16M")
 	}
 	requests := make(chan struct{}, 1)
 	defer close(requests)
-	go answer(channel, slices.Concat(message(abi.MessageArguments, arguments), message(abi.MessageEnvironment, environment)), options.Stdin, requests)
+	terminal, _ := binary.Append(nil, binary.LittleEndian, describeTerminal(options))
+	greeting := slices.Concat(message(abi.MessageArguments, arguments), message(abi.MessageEnvironment, environment), message(abi.MessageTerminal, terminal))
+	cook := keepTerminal(options.Stdin)
+	go answer(channel, greeting, options.Stdin, requests)
 
 	messages := bufio.NewReaderSize(channel, bufferSize)
 	var payload []byte
@@ -48,6 +59,12 @@ func serve(channel io.ReadWriter, options *Options) (int, error) {
 			_, err = cmp.Or(options.Stderr, io.Discard).Write(payload)
 		case kind == abi.MessageInput && len(requests) == 0:
 			requests <- struct{}{}
+		case kind == abi.MessageRaw && length == 4:
+			if cook(); payload[0] != 0 {
+				makeRaw(options.Stdin)
+			}
+		case kind == abi.MessageCaught && length == 4:
+			h.caught.Store(binary.LittleEndian.Uint32(payload))
 		case kind == abi.MessageExit && length == 4:
 			return int(int32(binary.LittleEndian.Uint32(payload))), nil
 		default:

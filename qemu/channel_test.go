@@ -14,7 +14,7 @@ import (
 
 // converse runs serve against a guest that sends and expects messages in turn, starting with expecting.
 func converse(t *testing.T, options *Options, script ...[]byte) (int, error) {
-	host, guest := net.Pipe()
+	ours, guest := net.Pipe()
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -28,14 +28,15 @@ func converse(t *testing.T, options *Options, script ...[]byte) (int, error) {
 			}
 		}
 	}()
-	code, err := serve(host, options)
-	host.Close()
+	code, err := (&host{options: options}).serve(ours)
+	ours.Close()
 	<-done
 	return code, err
 }
 
 func greeting(arguments, environment string) []byte {
-	return slices.Concat(message(abi.MessageArguments, []byte(arguments)), message(abi.MessageEnvironment, []byte(environment)))
+	return slices.Concat(message(abi.MessageArguments, []byte(arguments)), message(abi.MessageEnvironment, []byte(environment)),
+		message(abi.MessageTerminal, make([]byte, 12)))
 }
 
 func TestChannelCarriesEverything(t *testing.T) {
@@ -75,6 +76,7 @@ func TestChannelRefusesNonsense(t *testing.T) {
 func TestBadOptionsAndImages(t *testing.T) {
 	for want, options := range map[string]Options{
 		"at least 16M": {Memory: 1 << 20}, "from 1 to 64 CPUs": {CPUs: 65}, "holds a NUL": {Arguments: []string{"a\x00"}}, "not an image": {},
+		"not the name of a device": {Devices: []string{"loader,file=x"}},
 	} {
 		if code, err := Run(t.Context(), "channel_test.go", options); code != abi.ExitFailure || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("code %d, error %v; want one that says %q", code, err, want)

@@ -14,6 +14,9 @@ func runLinux(ctx context.Context, path string, options *Options) (int, error) {
 	if options.DebugPort != 0 {
 		return 0, errors.New("only a pc image waits for gdb; run a linux image in gdb itself")
 	}
+	if options.needsFullPC() {
+		return 0, errors.New("only a pc image has a display and devices")
+	}
 	path, err := filepath.Abs(path) // a bare name would be looked for on PATH
 	if err != nil {
 		return 0, err
@@ -35,8 +38,12 @@ func runLinux(ctx context.Context, path string, options *Options) (int, error) {
 		}()
 	}
 
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	defer forwardSignal(options.Signals, func(signal syscall.Signal) { cmd.Process.Signal(signal) })()
 	var exit *exec.ExitError
-	if err = cmd.Run(); !errors.As(err, &exit) {
+	if err = cmd.Wait(); !errors.As(err, &exit) {
 		return 0, err
 	}
 	if status := exit.Sys().(syscall.WaitStatus); status.Signaled() {

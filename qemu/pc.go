@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/redline/redline/korlib/abi"
@@ -43,16 +44,31 @@ func runPC(ctx context.Context, path string, options *Options) (int, error) {
 	cmd.ExtraFiles = []*os.File{image, theirs}
 	cmd.Stdout, cmd.Stderr = &diagnostics, &diagnostics
 	cmd.SysProcAttr.Setpgid = true // Ctrl-C is for the caller to act on
-	err = cmd.Start()
+	serial, err := cmd.StdinPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
 	theirs.Close()
 	if err != nil {
 		return 0, err
 	}
 
-	code, err := serve(ours, options)
+	host := host{options: options}
+	var killedBy atomic.Int32
+	defer forwardSignal(options.Signals, func(signal syscall.Signal) {
+		if host.caught.Load()>>signal&1 != 0 {
+			serial.Write([]byte{byte(signal)})
+		} else {
+			killedBy.Store(int32(signal))
+			cmd.Process.Kill()
+		}
+	})()
+	code, err := host.serve(ours)
 	cmd.Process.Kill()
 	cmd.Wait()
 	switch {
+	case err != nil && killedBy.Load() != 0:
+		return signalled(syscall.Signal(killedBy.Load())), nil
 	case errors.Is(err, syscall.EPIPE):
 		return signalled(syscall.SIGPIPE), nil
 	case err == errHungUp:
@@ -84,27 +100,44 @@ func socketPair() (ours, theirs *os.File, err error) {
 	return os.NewFile(uintptr(ends[0]), "channel"), os.NewFile(uintptr(ends[1]), "channel"), nil
 }
 
-// emulatorArguments holds none of the user's text: the image and the channel are
-// descriptors 3 and 4, and all else goes over the channel.
+// needsFullPC reports whether microvm, which starts sooner, lacks something that is asked for.
+func (o *Options) needsFullPC() bool { return o.Display || len(o.Devices) > 0 }
+
+// emulatorArguments holds none of the user's text but the checked names of devices:
+// the image and the channel are descriptors 3 and 4, and all else goes over the channel.
 func emulatorArguments(options *Options, kvm bool) []string {
-	accelerator := "tcg,thread=multi"
-	var debugger []string
-	if options.DebugPort != 0 {
-		debugger = []string{"-S", "-gdb", fmt.Sprint("tcp:127.0.0.1:", options.DebugPort)}
-	} else if kvm { // under which loading the image would wipe out a breakpoint
-		accelerator = "kvm"
-	}
-	return append(debugger,
-		"-machine", "microvm,rtc=on,pit=on", "-accel", accelerator, "-cpu", "max",
-		"-m", fmt.Sprintf("%dM", (options.Memory+1<<20-1)>>20), "-smp", strconv.Itoa(options.CPUs),
-		"-nodefaults", "-no-user-config", "-no-reboot", "-display", "none", "-nic", "none",
+	arguments := []string{
+		"-cpu", "max", "-m", fmt.Sprintf("%dM", (options.Memory+1<<20-1)>>20), "-smp", strconv.Itoa(options.CPUs),
+		"-nodefaults", "-no-user-config", "-no-reboot", "-nic", "none",
 		"-kernel", "/dev/fd/3", "-append", abi.ChannelOption,
-		"-serial", "stdio", "-device", fmt.Sprintf("isa-debug-exit,iobase=%#x", abi.ExitPort),
-		"-global", "virtio-mmio.force-legacy=false",
-		"-device", "virtio-serial-device,bus=virtio-mmio-bus.0,max_ports=2",
-		"-chardev", "socket,id=channel,fd=4",
-		"-device", fmt.Sprintf("virtserialport,chardev=channel,nr=%d", abi.ChannelPort),
-	)
+		"-serial", "stdio", "-chardev", "socket,id=channel,fd=4",
+	}
+	add := func(more ...string) { arguments = append(arguments, more...) }
+	if options.needsFullPC() {
+		add("-machine", "q35", "-device", fmt.Sprintf("virtio-serial-pci,disable-legacy=on,max_ports=2,addr=%#x", abi.ChannelSlot))
+	} else {
+		add("-machine", "microvm,rtc=on,pit=on", "-global", "virtio-mmio.force-legacy=false")
+		add("-device", "virtio-serial-device,bus=virtio-mmio-bus.0,max_ports=2")
+	}
+	add("-device", fmt.Sprintf("virtserialport,chardev=channel,nr=%d", abi.ChannelPort))
+	add("-device", fmt.Sprintf("isa-debug-exit,iobase=%#x", abi.ExitPort))
+	for _, device := range options.Devices {
+		add("-device", device)
+	}
+	if options.Display {
+		add("-device", "VGA", "-display", "gtk")
+	} else {
+		add("-display", "none")
+	}
+	if options.DebugPort != 0 {
+		add("-S", "-gdb", fmt.Sprint("tcp:127.0.0.1:", options.DebugPort))
+	}
+	if kvm && options.DebugPort == 0 { // under KVM, loading the image would wipe out a breakpoint
+		add("-accel", "kvm")
+	} else {
+		add("-accel", "tcg,thread=multi")
+	}
+	return arguments
 }
 
 // hasKVM asks for the CPU's flag too: without it, /dev/kvm emulates far more slowly than QEMU.

@@ -9,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -42,6 +44,14 @@ type Options struct {
 	CPUs    int           // one if zero
 	Timeout time.Duration // none if zero
 
+	// Display opens a window with the PC's screen and keyboard.
+	Display bool
+	// Devices are QEMU's names of devices to add to the PC, such as "edu", with no properties.
+	Devices []string
+	// Signals, if set, is received from once. That signal goes to the program's
+	// handler if it has one, and otherwise ends the program.
+	Signals <-chan os.Signal
+
 	// DebugPort, unless zero, makes a PC wait for gdb on that TCP port of the loopback interface.
 	DebugPort int
 
@@ -73,6 +83,7 @@ func Run(ctx context.Context, path string, options Options) (int, error) {
 	// Linux sends the signal for a parent's death when the thread that started the child ends.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
+	defer keepTerminal(options.Stdin)()
 	code, err := run(ctx, path, &options)
 	switch cause := context.Cause(ctx); {
 	case err == nil:
@@ -105,6 +116,12 @@ func (o *Options) complete(path string) error {
 	for _, text := range slices.Concat([]string{o.Name}, o.Arguments, o.Environment) {
 		if strings.Contains(text, "\x00") {
 			return fmt.Errorf("%q cannot be passed to a program, as it holds a NUL", text)
+		}
+	}
+
+	for _, device := range o.Devices {
+		if !regexp.MustCompile(`^[A-Za-z0-9][\w.-]*$`).MatchString(device) {
+			return fmt.Errorf("%q is not the name of a device, such as edu", device)
 		}
 	}
 
@@ -148,6 +165,19 @@ func command(ctx context.Context, path string, arguments ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, path, arguments...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	return cmd
+}
+
+// forwardSignal passes the first of signals to deliver, until stop is called.
+func forwardSignal(signals <-chan os.Signal, deliver func(syscall.Signal)) (stop func()) {
+	stopped := make(chan struct{})
+	go func() {
+		select {
+		case signal := <-signals:
+			deliver(signal.(syscall.Signal))
+		case <-stopped:
+		}
+	}()
+	return func() { close(stopped) }
 }
 
 // signalled is the exit code that a shell gives for death by a signal.

@@ -114,7 +114,7 @@ func recurse(depth int) int { return recurse(depth+1) ^ recurse(depth+2) }
 var buffer [10_000]byte
 
 func copyInput() {
-	for count := sys.Read(buffer[:]); count > 0; count = sys.Read(buffer[:]) {
+	for count := sys.Read(buffer[:], -1); count > 0; count = sys.Read(buffer[:], -1) {
 		say(unsafe.String(&buffer[0], count))
 	}
 }

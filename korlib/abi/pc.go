@@ -16,7 +16,7 @@ const (
 
 // magic.TrapEntries has an entry of TrapEntrySize bytes for each of TrapVectors vectors.
 const (
-	TrapVectors   = 64
+	TrapVectors   = 128
 	TrapEntrySize = 16
 )
 

@@ -22,7 +22,7 @@ func StartInterrupts(cpu int, onInterrupt func(registers *abi.Registers)) {}
 // Interrupt interrupts another CPU soon. It may be lost, so callers repeat it.
 func Interrupt(cpu int) {}
 
-// Idle halts the calling CPU while *wake is zero, until Now reaches deadline.
+// Idle halts the calling CPU while *wake and abi.PendingSignals are zero, until Now reaches deadline.
 // It may return early.
 func Idle(cpu int, wake *uint32, deadline int64) {
 	if magic.LoadVolatile(wake) == 0 {

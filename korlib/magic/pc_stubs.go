@@ -5,6 +5,16 @@ package magic
 //redline:stub
 func In8(port uint32) uint32 { panic(notFaked) }
 
+// In16 reads two bytes from an I/O port.
+//
+//redline:stub
+func In16(port uint32) uint32 { panic(notFaked) }
+
+// In32 reads four bytes from an I/O port.
+//
+//redline:stub
+func In32(port uint32) uint32 { panic(notFaked) }
+
 // Out8 writes a byte to an I/O port.
 //
 //redline:stub
@@ -14,6 +24,11 @@ func Out8(port, value uint32) { panic(notFaked) }
 //
 //redline:stub
 func Out16(port, value uint32) { panic(notFaked) }
+
+// Out32 writes four bytes to an I/O port.
+//
+//redline:stub
+func Out32(port, value uint32) { panic(notFaked) }
 
 // Timestamp reads the time-stamp counter, after all earlier instructions.
 //

@@ -117,6 +117,7 @@ func Yield() bool {
 	}
 	lock()
 	expireTimers()
+	deliverSignals()
 	ready.push(Current())
 	reschedule()
 	unlock()
@@ -127,7 +128,7 @@ func Yield() bool {
 func othersWait() bool {
 	deadline := magic.LoadVolatile(&nextDeadline)
 	return magic.LoadVolatile(&ready.first) != nil || magic.LoadVolatile(&stopping) ||
-		deadline != abi.Forever && deadline <= machine.Now()
+		magic.LoadVolatile(&abi.PendingSignals) != 0 || deadline != abi.Forever && deadline <= machine.Now()
 }
 
 // Park blocks until Unpark is called or machine.Now reaches deadline. An Unpark
@@ -179,10 +180,11 @@ func idle() {
 		lock()
 		idling &^= 1 << p.index
 		expireTimers()
+		deliverSignals()
 		for ready.first != nil && !stopping {
 			reschedule()
 		}
-		if busy == 0 && nextDeadline == abi.Forever {
+		if busy == 0 && nextDeadline == abi.Forever && awaited == 0 {
 			deadlocked()
 		}
 		idling |= 1 << p.index

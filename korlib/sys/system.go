@@ -10,12 +10,13 @@ import (
 // Properties returns what the program's runtimeconfig.json sets.
 func Properties() []abi.Property { return abi.Program.Properties }
 
-// Read waits for standard input, and returns 0 at its end. It polls, less and
-// less often, so that other threads have the CPU meanwhile.
-func Read(buffer []byte) int {
+// Read waits for standard input. It returns 0 at its end, and -1 if none came in
+// time. It polls, less and less often, so that other threads have the CPU meanwhile.
+func Read(buffer []byte, milliseconds int32) int {
 	const shortest, longest = 20_000, 10_000_000
+	deadline := deadlineAfter(milliseconds)
 	for pause := int64(shortest); len(buffer) > 0; pause = min(pause+pause/2, longest) {
-		if count := machine.Read(buffer); count >= 0 {
+		if count := machine.Read(buffer); count >= 0 || sched.Expired(deadline) {
 			return count
 		}
 		sched.Sleep(machine.Now() + pause)

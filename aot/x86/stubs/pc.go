@@ -5,11 +5,13 @@ import (
 	"github.com/redline/redline/korlib/abi"
 )
 
-func in8(w *Writer) {
-	w.Move(asm.RDX, asm.RDI)
-	w.Set(asm.RAX, 0)
-	w.Emit(asm.IN, asm.Byte)
-	w.Do(asm.RET)
+func in(size asm.Size) func(*Writer) {
+	return func(w *Writer) {
+		w.Move(asm.RDX, asm.RDI)
+		w.Set(asm.RAX, 0)
+		w.Emit(asm.IN, size)
+		w.Do(asm.RET)
+	}
 }
 
 func out(size asm.Size) func(*Writer) {

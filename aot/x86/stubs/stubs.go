@@ -42,9 +42,12 @@ var stubs = map[string]func(*Writer){
 	"magic.CallC":        callC,
 	"magic.SignalReturn": signalReturn,
 
-	"magic.In8":               in8,
+	"magic.In8":               in(asm.Byte),
+	"magic.In16":              in(asm.Word),
+	"magic.In32":              in(asm.Long),
 	"magic.Out8":              out(asm.Byte),
 	"magic.Out16":             out(asm.Word),
+	"magic.Out32":             out(asm.Long),
 	"magic.Timestamp":         timestamp,
 	"magic.Identify":          identify,
 	"magic.FaultAddress":      faultAddress,

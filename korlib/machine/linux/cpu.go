@@ -12,7 +12,11 @@ type processor struct {
 	signalStack magic.Address
 }
 
-var processors [abi.MaxCPUs]processor
+var (
+	processors [abi.MaxCPUs]processor
+	// firstWake is the word that ends the first CPU's Idle, for a signal to set.
+	firstWake magic.Address
+)
 
 func CPUCount() int {
 	var mask [16]uint64
@@ -58,6 +62,12 @@ func Interrupt(cpu int) {
 
 // Idle stops the timer only once it has ticked, as most halts are shorter.
 func Idle(cpu int, wake *uint32, deadline int64) {
+	if cpu == 0 {
+		magic.Exchange(&firstWake, magic.AddressOf(wake))
+	}
+	if magic.LoadVolatile(&abi.PendingSignals) != 0 {
+		return
+	}
 	if p := &processors[cpu]; waitWhileZero(wake, deadline) == -errorInterrupted && p.threadID != 0 {
 		p.setTick(0)
 		waitWhileZero(wake, deadline)

@@ -90,6 +90,7 @@ func Random(buffer []byte) bool {
 
 //redline:noreturn
 func Exit(code int32) {
+	SetRawInput(false)
 	for {
 		call(sysExitGroup, uintptr(code), 0, 0)
 	}

@@ -95,3 +95,27 @@ func onInterruptSignal(signal int32, information *signalInformation, context *si
 		interruptHandler(&context.registers)
 	}
 }
+
+func CatchSignal(signal uint32, catch bool) {
+	var handler magic.Address
+	if catch {
+		handler = magic.CodeAddress(onCaughtSignal)
+	}
+	setAction(uintptr(signal), handler)
+}
+
+// lastCaught holds when each signal last came.
+var lastCaught [abi.FirstDeviceSignal]int64
+
+// onCaughtSignal takes two in quick succession as one: a terminal sends Ctrl-C
+// to redline too, which passes it on.
+func onCaughtSignal(signal uint32) {
+	const echo = 100_000_000
+	if now := Now(); now-magic.Exchange(&lastCaught[signal], now) > echo {
+		abi.Raise(signal)
+		if wake := magic.LoadVolatile(&firstWake); wake != 0 {
+			magic.StoreVolatile(magic.At[uint32](wake), 1)
+			Wake(0, magic.At[uint32](wake))
+		}
+	}
+}

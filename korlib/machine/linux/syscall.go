@@ -11,6 +11,7 @@ const (
 	sysProtect        = 10
 	sysUnmap          = 11
 	sysSignalAction   = 13
+	sysControl        = 16
 	sysYield          = 24
 	sysAdvise         = 28
 	sysProcessID      = 39

@@ -13,12 +13,10 @@ import (
 
 const channelBufferSize = 64 << 10
 
-// consoleLock guards the channel and the serial port.
-var consoleLock lock
-
 var channel struct {
 	open              bool
 	receive, transmit *virtqueue
+	terminal          abi.Terminal
 
 	filling int     // which of outgoing
 	filled  int     // bytes
@@ -42,6 +40,7 @@ func openChannel() {
 	channel.open = true
 	arguments = receiveWhole()
 	environment = receiveWhole()
+	channel.terminal = *(*abi.Terminal)(unsafe.Pointer(unsafe.StringData(receiveWhole())))
 }
 
 // send adds a message, in several parts if it is long.
@@ -65,12 +64,12 @@ func send(kind uint32, payload string) {
 
 // gather puts what fits of payload in the buffer. Output joins an earlier message of its stream.
 func gather(kind uint32, payload string) (taken int, ok bool) {
-	const least = 2 * abi.MessageHeaderSize // so that an exit code is never split
+	const least = 2 * abi.MessageHeaderSize // so that a word is never split
 	room := outgoing[channel.filling][channel.filled:]
 	if len(room) < least {
 		return 0, false
 	}
-	if channel.filled == 0 || *channel.last&0xFF != kind || payload == "" {
+	if channel.filled == 0 || *channel.last&0xFF != kind || kind != abi.MessageStdout && kind != abi.MessageStderr {
 		channel.last = magic.At[uint32](magic.AddressOf(&room[0]))
 		*channel.last = kind
 		channel.filled += abi.MessageHeaderSize
@@ -91,23 +90,10 @@ func transmit() bool {
 	return channel.filled == 0
 }
 
-// flushOutput reports whether all output is on its way.
-func flushOutput() bool {
-	if magic.LoadVolatile(&channel.filled) == 0 {
-		return true
-	}
-	enabled := consoleLock.acquire()
-	done := transmit()
-	consoleLock.release(enabled)
-	return done
-}
-
-// sendExit keeps the lock, so that nothing follows the message.
-func sendExit(code int32) {
-	consoleLock.acquire()
-	send(abi.MessageExit, unsafe.String((*byte)(unsafe.Pointer(&code)), unsafe.Sizeof(code)))
-	for !transmit() {
-		magic.Pause()
+// sendWord sends a message to the host, if there is one.
+func sendWord(kind, word uint32) {
+	if channel.open {
+		send(kind, unsafe.String((*byte)(unsafe.Pointer(&word)), unsafe.Sizeof(word)))
 	}
 }
 
@@ -151,7 +137,6 @@ func receiveWhole() string {
 }
 
 func receiveInput(buffer []byte) int {
-	enabled := consoleLock.acquire()
 	count := -1
 	if channel.remaining == 0 && !channel.asked {
 		_, channel.asked = gather(abi.MessageInput, "")
@@ -168,6 +153,5 @@ func receiveInput(buffer []byte) int {
 			channel.remaining -= received
 		}
 	}
-	consoleLock.release(enabled)
 	return count
 }

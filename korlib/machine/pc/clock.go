@@ -108,7 +108,7 @@ func readRTC(register uint32) uint32 {
 
 // readCalendar returns the seconds since 1970, or zero if there is no real-time clock.
 func readCalendar() int64 {
-	const updating, absent = 0x80, 0xFF
+	const updating = 0x80
 	for previous := int64(-1); readRTC(rtcFormat) != absent; {
 		if readRTC(rtcStatus)&updating == 0 {
 			seconds := decodeCalendar()

@@ -10,6 +10,7 @@ import (
 type processor struct {
 	apicID   uint32
 	online   bool
+	halted   uint32 // it will see to flushes when it wakes
 	flushed  uint64 // the last of flushes that it has seen to
 	segments [5]uint64
 	task     taskState
@@ -158,16 +159,18 @@ func (p *processor) signal(command uint32) {
 func Interrupt(cpu int) { processors[cpu].signal(wakeVector) }
 
 func Idle(cpu int, wake *uint32, deadline int64) {
-	const longest = 1_000_000_000
-	wait := int64(longest)
-	if !flushOutput() {
-		wait = abi.Tick
-	}
+	wait := pollConsole()
 	magic.DisableInterrupts()
-	if wait = min(wait, deadline-Now()); wait > 0 && magic.LoadVolatile(wake) == 0 {
+	if wait = min(wait, deadline-Now()); wait > 0 && magic.LoadVolatile(wake) == 0 && magic.LoadVolatile(&abi.PendingSignals) == 0 {
+		p := &processors[cpu]
+		magic.StoreVolatile(&p.halted, 1)
 		setTimer(wait)
 		magic.AwaitInterrupt()
 		setTimer(abi.Tick)
+		if magic.Exchange(&p.halted, 0); p.lags(magic.LoadVolatile(&flushes)) {
+			magic.DisableInterrupts()
+			p.flush()
+		}
 	}
 	magic.EnableInterrupts()
 }
@@ -204,5 +207,5 @@ func flushTranslations() {
 }
 
 func (p *processor) lags(flushes uint64) bool {
-	return magic.LoadVolatile(&p.online) && magic.LoadVolatile(&p.flushed) < flushes
+	return magic.LoadVolatile(&p.online) && magic.LoadVolatile(&p.halted) == 0 && magic.LoadVolatile(&p.flushed) < flushes
 }

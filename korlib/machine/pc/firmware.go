@@ -6,7 +6,7 @@ import (
 	"github.com/redline/redline/korlib/magic"
 )
 
-// This file reads ACPI's tables, for the processors and for how to switch off.
+// This file reads ACPI's tables, for the processors, the interrupt lines and the power switch.
 
 const tableHeaderSize = 36
 
@@ -61,24 +61,59 @@ func readFirmware() {
 		}
 		switch textAt(table, 4) {
 		case "APIC":
-			readProcessors(table)
+			readControllers(table)
 		case "FACP":
 			fixedTable = table
 		}
 	}
 }
 
-func readProcessors(table magic.Address) {
-	const localAPIC, enabled = 0, 1
-	type entry struct{ kind, length, _, id, flags uint8 }
+func readControllers(table magic.Address) {
+	const localAPIC, inputAPIC, override, enabled = 0, 1, 2, 1
+	type entry struct {
+		kind, length, _, id uint8
+		first, second       uint32
+	}
 	apic = word32(table + tableHeaderSize)
 	for address := table + tableHeaderSize + 8; address < tableEnd(table); {
 		e := physical[entry](address)
-		if e.kind == localAPIC && e.flags&enabled != 0 {
+		switch {
+		case e.kind == localAPIC && e.first&enabled != 0:
 			addProcessor(e.id)
+		case e.kind == inputAPIC && e.second == 0:
+			ioAPIC = magic.Address(e.first)
+		case e.kind == override && int(e.id) < len(isaLines):
+			isaLines[e.id] = isaLine{true, e.first, e.second & 0xFFFF}
 		}
 		address += magic.Address(max(e.length, 2))
 	}
+}
+
+// powerEvents is the port of ACPI's PM1 status, or zero.
+var powerEvents uint32
+
+const powerButton = 1 << 8
+
+// enablePowerButton takes the button over from the firmware. Its interrupt stays masked.
+func enablePowerButton() {
+	const commandPort, enableCommand, events, eventsSize = 48, 52, 56, 88
+	if fixedTable == 0 || word32(fixedTable+events) == 0 {
+		return
+	}
+	if port := word32(fixedTable + commandPort); port != 0 {
+		magic.Out8(uint32(port), uint32(*physical[byte](fixedTable + enableCommand)))
+	}
+	powerEvents = uint32(word32(fixedTable + events))
+	magic.Out16(powerEvents, powerButton)
+	magic.Out16(powerEvents+uint32(*physical[byte](fixedTable + eventsSize))/2, powerButton)
+}
+
+func powerButtonPressed() bool {
+	if powerEvents == 0 || magic.In16(powerEvents)&powerButton == 0 {
+		return false
+	}
+	magic.Out16(powerEvents, powerButton)
+	return true
 }
 
 // powerOff enters sleep state 5, if the firmware says how.

@@ -5,7 +5,7 @@ import (
 	"github.com/redline/redline/korlib/magic"
 )
 
-// A region is physical memory that has never been handed out.
+// A region is physical memory that is free.
 type region struct{ start, end magic.Address }
 
 // frames is the allocator of physical pages. Its lock guards the page tables too.
@@ -13,7 +13,6 @@ var frames struct {
 	lock      lock
 	regions   [128]region // by rising address
 	count     int
-	current   int
 	released  magic.Address // a list, linked through each page's first word
 	free      uintptr       // bytes
 	forStacks uintptr       // how much of that only a growing stack may take
@@ -29,9 +28,21 @@ func addMemory(entry *mapEntry) {
 	}
 }
 
-func addRegion(start, end magic.Address) {
-	if start >= end || frames.count == len(frames.regions) {
-		return
+// addRegion reports whether the table had room. It joins regions that touch.
+func addRegion(start, end magic.Address) bool {
+	if start >= end {
+		return true
+	}
+	frames.free += uintptr(end - start)
+	for i := frames.count - 1; i >= 0; i-- {
+		if r := frames.regions[i]; r.end == start || r.start == end {
+			start, end = min(start, r.start), max(end, r.end)
+			removeRegion(i)
+		}
+	}
+	if frames.count == len(frames.regions) {
+		frames.free -= uintptr(end - start)
+		return false
 	}
 	i := frames.count
 	for ; i > 0 && frames.regions[i-1].start > start; i-- {
@@ -39,7 +50,27 @@ func addRegion(start, end magic.Address) {
 	}
 	frames.regions[i] = region{start, end}
 	frames.count++
-	frames.free += uintptr(end - start)
+	return true
+}
+
+func removeRegion(index int) {
+	frames.count--
+	copy(frames.regions[index:], frames.regions[index+1:frames.count+1])
+}
+
+// takeRange returns the lowest size bytes that lie together below limit, or zero.
+func takeRange(size, limit magic.Address) magic.Address {
+	for i := range frames.count {
+		if r := &frames.regions[i]; r.end-r.start >= size && r.start+size <= limit {
+			start := r.start
+			if r.start += size; r.start == r.end {
+				removeRegion(i)
+			}
+			frames.free -= uintptr(size)
+			return start
+		}
+	}
+	return 0
 }
 
 func pageUp(address magic.Address) magic.Address {
@@ -51,16 +82,20 @@ func takeFrame(spare uintptr) magic.Address {
 	if frames.free < spare+abi.PageSize {
 		return 0
 	}
-	frames.free -= abi.PageSize
 	frame := frames.released
-	if frame != 0 {
+	switch {
+	case frame != 0:
 		frames.released = *physical[magic.Address](frame)
-	} else {
-		r := &frames.regions[frames.current]
-		frame = r.start
-		if r.start += abi.PageSize; r.start == r.end {
-			frames.current++
+		frames.free -= abi.PageSize
+	case total == 0: // the boot code has mapped only low memory
+		frame = takeRange(abi.PageSize, frameBits)
+	default: // from the top, as some devices reach only low memory
+		r := &frames.regions[frames.count-1]
+		r.end -= abi.PageSize
+		if frame = r.end; r.start == r.end {
+			frames.count--
 		}
+		frames.free -= abi.PageSize
 	}
 	magic.Clear(abi.DirectMap+frame, abi.PageSize)
 	return frame

@@ -9,25 +9,32 @@ import (
 
 // What the loader left may lie in free memory, so it is copied before any is used.
 var (
-	commandLine  [4096]byte
-	commandSize  int
-	firmwareRoot magic.Address // ACPI's RSDP, if the loader knows it
+	commandLine       [4096]byte
+	commandSize       int
+	firmwareRoot      magic.Address // ACPI's RSDP, if the loader knows it
+	loaderFramebuffer abi.Framebuffer
 )
 
 type multibootInformation struct {
-	flags              uint32
-	_                  [3]uint32
-	commandLine        uint32
-	_                  [6]uint32
-	mapLength, mapBase uint32
+	flags                uint32
+	_                    [3]uint32
+	commandLine          uint32
+	_                    [6]uint32
+	mapLength, mapBase   uint32
+	_                    [9]uint32
+	screen               magic.Address
+	pitch, width, height uint32
+	depth, screenKind    uint8
 }
 
 type pvhInformation struct {
 	magic, version    uint32
-	_                 [2]uint64
+	flags, _          uint32
+	_                 uint64
 	commandLine, rsdp magic.Address
 	mapBase           magic.Address
 	mapCount          uint32
+	framebuffer       abi.Framebuffer // Redline's own loader adds it
 }
 
 // A mapEntry is a row of the firmware's memory map, as both loaders pass it.
@@ -38,19 +45,28 @@ type mapEntry struct {
 
 func readLoader(information magic.Address) {
 	const pvhMagic, pvhEntrySize = 0x336E_C578, 24
+	const hasFramebuffer = 1 << 31
 	if pvh := physical[pvhInformation](information); pvh.magic == pvhMagic {
 		copyCommandLine(pvh.commandLine)
 		firmwareRoot = pvh.rsdp
+		if pvh.flags&hasFramebuffer != 0 {
+			loaderFramebuffer = pvh.framebuffer
+		}
 		for i := magic.Address(0); pvh.version > 0 && i < magic.Address(pvh.mapCount); i++ {
 			addMemory(physical[mapEntry](pvh.mapBase + i*pvhEntrySize))
 		}
 		return
 	}
 
-	const hasCommandLine, hasMap = 1 << 2, 1 << 6
+	const hasCommandLine, hasMap, hasScreen, directColour = 1 << 2, 1 << 6, 1 << 12, 1
 	multiboot := physical[multibootInformation](information)
 	if multiboot.flags&hasCommandLine != 0 {
 		copyCommandLine(magic.Address(multiboot.commandLine))
+	}
+	if multiboot.flags&hasScreen != 0 && multiboot.screenKind == directColour && multiboot.depth == 32 {
+		loaderFramebuffer = abi.Framebuffer{
+			Address: multiboot.screen, Width: multiboot.width, Height: multiboot.height, Stride: multiboot.pitch / 4, Format: abi.BlueFirst,
+		}
 	}
 	for offset := uint32(0); multiboot.flags&hasMap != 0 && offset < multiboot.mapLength; {
 		size := magic.Address(multiboot.mapBase + offset) // of the entry that follows it

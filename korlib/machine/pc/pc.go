@@ -1,5 +1,5 @@
 // Package pc is the machine layer of a bare PC. Package machine documents the
-// exported functions. It may import abi and magic.
+// exported functions. It may import abi, magic and screen.
 //
 // Start shows the order in which the parts come up. The image lies at its own
 // physical address, and all physical memory appears again at abi.DirectMap.
@@ -23,8 +23,12 @@ func Start(boot magic.Address, onFault func(fault abi.Fault, address magic.Addre
 	startPaging()
 	readFirmware()
 	startBootProcessor()
+	startDisplay()
+	startKeyboard()
 	if parseCommandLine() {
 		openChannel()
+	} else {
+		enablePowerButton()
 	}
 	startClock()
 	processors[0].startTicks()
@@ -33,21 +37,6 @@ func Start(boot magic.Address, onFault func(fault abi.Fault, address magic.Addre
 func Arguments() string { return arguments }
 
 func Environment() string { return environment }
-
-func Write(stream abi.Stream, text string) {
-	if channel.open {
-		send(uint32(stream), text)
-	} else {
-		writeSerial(text)
-	}
-}
-
-func Read(buffer []byte) int {
-	if channel.open {
-		return receiveInput(buffer)
-	}
-	return readSerial(buffer)
-}
 
 func Random(buffer []byte) bool {
 	const hasRandom, attempts = 1 << 30, 100
@@ -64,15 +53,19 @@ func Random(buffer []byte) bool {
 	return true
 }
 
-// Exit leaves it to the host to stop the machine, if there is one.
+// Exit leaves it to the host to stop the machine, if there is one. Otherwise it
+// switches off, unless that would take the report of a crash off the screen.
 //
 //redline:noreturn
 func Exit(code int32) {
-	magic.DisableInterrupts()
+	consoleLock.acquire() // for good, so that nothing follows
+	display.refresh(true)
 	if channel.open {
-		sendExit(code)
-	} else {
-		magic.Out8(abi.ExitPort, uint32(code))
+		sendWord(abi.MessageExit, uint32(code))
+		for !transmit() {
+			magic.Pause()
+		}
+	} else if magic.Out8(abi.ExitPort, uint32(code)); !display.present || code != abi.ExitAbort && code != abi.ExitFailure {
 		powerOff()
 	}
 	magic.Halt()

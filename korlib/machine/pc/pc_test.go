@@ -43,6 +43,7 @@ func TestHardwareLayouts(t *testing.T) {
 		"a used length":         {unsafe.Offsetof(queue.used.length), 8},
 		"PVH's map":             {unsafe.Offsetof(pvh.mapBase), 40},
 		"Multiboot's map":       {unsafe.Offsetof(multiboot.mapBase), 48},
+		"Multiboot's screen":    {unsafe.Offsetof(multiboot.screen), 88},
 		"Multiboot's arguments": {unsafe.Offsetof(multiboot.commandLine), 16},
 	} {
 		if offsets[0] != offsets[1] {

@@ -5,7 +5,8 @@ import (
 	"github.com/redline/redline/korlib/magic"
 )
 
-// The 16550 is the console of a machine that has no host. It passes bytes as they are.
+// The 16550 is the console of a machine that has no host. With a host, each byte
+// that comes in is a signal's number.
 const (
 	serialData        = abi.SerialPort
 	serialInterrupts  = abi.SerialPort + 1
@@ -14,7 +15,6 @@ const (
 
 	dataReady   = 0x01
 	mayTransmit = 0x20
-	noSerial    = 0xFF
 )
 
 // startSerial chooses 115,200 baud, 8 bits and no parity.
@@ -38,16 +38,7 @@ func writeSerial(text string) {
 	}
 }
 
-func readSerial(buffer []byte) int {
-	if magic.In8(serialLineStatus) == noSerial {
-		return 0
-	}
-	count := 0
-	for ; count < len(buffer) && magic.In8(serialLineStatus)&dataReady != 0; count++ {
-		buffer[count] = byte(magic.In8(serialData))
-	}
-	if count == 0 {
-		return -1
-	}
-	return count
+func serialHasData() bool {
+	status := magic.In8(serialLineStatus)
+	return status != absent && status&dataReady != 0
 }

@@ -19,12 +19,13 @@ const (
 	pageFault         = 14
 	machineCheck      = 18
 
-	firstInterrupt = 32
-	legacyVectors  = 32 // where the masked 8259s send their spurious interrupts
-	tickVector     = 48
-	wakeVector     = 49
-	flushVector    = 50
-	spuriousVector = abi.TrapVectors - 1
+	firstInterrupt    = 32
+	legacyVectors     = 32 // where the masked 8259s send their spurious interrupts
+	tickVector        = 48
+	wakeVector        = 49
+	flushVector       = 50
+	firstDeviceVector = 64
+	spuriousVector    = abi.TrapVectors - 1
 )
 
 // Each CPU has three stacks for traps, so that none ever uses a thread's.
@@ -121,14 +122,15 @@ func onException(frame *abi.TrapFrame) {
 }
 
 func onInterrupt(frame *abi.TrapFrame) {
-	writeAPIC(apicEndOfInterrupt, 0)
-	switch frame.Vector {
-	case flushVector:
+	switch {
+	case frame.Vector == flushVector:
 		currentProcessor().flush()
-		return
-	case tickVector:
-		flushOutput()
+	case frame.Vector == tickVector:
+		pollConsole()
+	case frame.Vector >= firstDeviceVector:
+		onDeviceInterrupt((uint32(frame.Vector) - firstDeviceVector + abi.FirstDeviceSignal) % abi.SignalCount)
 	}
+	writeAPIC(apicEndOfInterrupt, 0)
 	if interruptHandler != nil {
 		interruptHandler(&frame.Registers)
 	}

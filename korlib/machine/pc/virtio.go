@@ -7,34 +7,7 @@ import (
 	"github.com/redline/redline/korlib/magic"
 )
 
-// This file drives the virtio 1 console at abi.ChannelAddress, by polling.
-
-// The registers of the memory-mapped transport.
-const (
-	virtioMagic         = 0x00
-	virtioVersion       = 0x04
-	virtioDevice        = 0x08
-	virtioFeatures      = 0x20
-	virtioFeatureSelect = 0x24
-	virtioQueueSelect   = 0x30
-	virtioQueueSize     = 0x38
-	virtioQueueReady    = 0x44
-	virtioQueueNotify   = 0x50
-	virtioStatus        = 0x70
-	virtioDescriptors   = 0x80
-	virtioAvailable     = 0x90
-	virtioUsed          = 0xA0
-)
-
-func virtioRegister(offset magic.Address) *uint32 {
-	return physical[uint32](abi.ChannelAddress + offset)
-}
-
-func readVirtio(offset magic.Address) uint32 { return magic.LoadVolatile(virtioRegister(offset)) }
-
-func writeVirtio(offset magic.Address, value uint32) {
-	magic.StoreVolatile(virtioRegister(offset), value)
-}
+// This file drives the host's virtio console, by polling.
 
 // A virtqueue lends the device one buffer at a time. Like the buffers, it is a
 // variable of the image, whose addresses are physical ones.
@@ -62,12 +35,12 @@ func newQueue(slot int, number uint32) *virtqueue {
 	const noInterrupts = 1
 	q := magic.At[virtqueue]((magic.AddressOf(&queues[slot]) + 15) &^ 15)
 	q.number, q.available.flags = number, noInterrupts
-	writeVirtio(virtioQueueSelect, number)
-	writeVirtio(virtioQueueSize, 1)
-	writeVirtio(virtioDescriptors, uint32(magic.AddressOf(&q.descriptor)))
-	writeVirtio(virtioAvailable, uint32(magic.AddressOf(&q.available)))
-	writeVirtio(virtioUsed, uint32(magic.AddressOf(&q.used)))
-	writeVirtio(virtioQueueReady, 1)
+	queueSelect.set(number)
+	queueSize.set(1)
+	descriptors.set(uint32(magic.AddressOf(&q.descriptor)))
+	availableRing.set(uint32(magic.AddressOf(&q.available)))
+	usedRing.set(uint32(magic.AddressOf(&q.used)))
+	queueReady.set(1)
 	return q
 }
 
@@ -81,7 +54,7 @@ const (
 func (q *virtqueue) lend(buffer []byte, direction uint16) {
 	q.descriptor.address, q.descriptor.length, q.descriptor.flags = magic.AddressOf(&buffer[0]), uint32(len(buffer)), direction
 	magic.StoreVolatile(&q.available.index, q.available.index+1)
-	writeVirtio(virtioQueueNotify, q.number)
+	notify(q.number)
 }
 
 func (q *virtqueue) returned() bool { return magic.LoadVolatile(&q.used.index) == q.available.index }
@@ -91,24 +64,23 @@ var controlMessage [8]byte
 // openPort opens abi.ChannelPort. Unlike port 0 it is no terminal, so QEMU never drops its bytes.
 func openPort() (receive, transmit *virtqueue) {
 	const (
-		signature, modern, console               = 0x7472_6976, 2, 3
 		found, driven, ready, featuresAgreed     = 1, 2, 4, 8
 		multiplePorts, versionOne                = 1 << 1, 1 << 0
 		deviceReady, portReady, portOpen, toHost = 0, 3, 6, 3
 	)
-	if readVirtio(virtioMagic) != signature || readVirtio(virtioVersion) != modern || readVirtio(virtioDevice) != console {
+	if !findConsole() {
 		fail("The command line promises a host, but there is no virtio console.")
 	}
-	writeVirtio(virtioStatus, 0)
-	writeVirtio(virtioStatus, found|driven)
-	for word, features := range [...]uint32{multiplePorts, versionOne} {
-		writeVirtio(virtioFeatureSelect, uint32(word))
-		writeVirtio(virtioFeatures, features)
+	status.set(0)
+	status.set(found | driven)
+	for word, wanted := range [...]uint32{multiplePorts, versionOne} {
+		featureSelect.set(uint32(word))
+		features.set(wanted)
 	}
-	writeVirtio(virtioStatus, found|driven|featuresAgreed)
+	status.set(found | driven | featuresAgreed)
 	control := newQueue(0, toHost)
 	receive, transmit = newQueue(1, 2*abi.ChannelPort+2), newQueue(2, 2*abi.ChannelPort+3)
-	writeVirtio(virtioStatus, found|driven|featuresAgreed|ready)
+	status.set(found | driven | featuresAgreed | ready)
 
 	for _, event := range [...]byte{deviceReady, portReady, portOpen} {
 		controlMessage = [...]byte{0: abi.ChannelPort, 4: event, 6: 1, 7: 0}

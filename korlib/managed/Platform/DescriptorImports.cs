@@ -11,7 +11,7 @@ internal static unsafe class DescriptorImports
 
     [Import("SystemNative_Read")]
     public static int Read(nint file, byte* buffer, int count) =>
-        file == 0 ? Machine.Read(new Span<byte>(buffer, count)) : Check(Files.Read(file, new(buffer, count), Files.Here));
+        file == Machine.Stdin ? Machine.Read(new Span<byte>(buffer, count)) : Check(Files.Read(file, new(buffer, count), Files.Here));
 
     [Import("SystemNative_Write")]
     public static int Write(nint file, byte* buffer, int count)

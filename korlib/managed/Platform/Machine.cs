@@ -1,10 +1,12 @@
 using System;
+using System.Threading;
 
 namespace Redline.Runtime;
 
 /// <summary>The kernel's streams, clocks and start-up data.</summary>
 internal static unsafe class Machine
 {
+    public const int Stdin = 0;
     public const int Stdout = 1;
     public const int Stderr = 2;
 
@@ -16,12 +18,12 @@ internal static unsafe class Machine
         }
     }
 
-    /// <summary>Waits for standard input, and returns 0 at its end.</summary>
-    public static int Read(Span<byte> buffer)
+    /// <summary>Waits for standard input, and returns 0 at its end, or -1 if none came in time.</summary>
+    public static int Read(Span<byte> buffer, int milliseconds = Timeout.Infinite)
     {
         fixed (byte* data = buffer)
         {
-            return (int)Read(new KernelSlice<byte>(data, buffer.Length));
+            return (int)Read(new KernelSlice<byte>(data, buffer.Length), milliseconds);
         }
     }
 
@@ -81,6 +83,10 @@ internal static unsafe class Machine
     [Kernel("sched.BusyCPUs")]
     public static extern nint BusyCpus();
 
+    /// <summary>Blocks until some of a set of signals have come, and returns them.</summary>
+    [Kernel("sched.AwaitSignals")]
+    public static extern ulong AwaitSignals(ulong signals);
+
     [Kernel("machine.Exit")]
     public static extern void Exit(int code);
 
@@ -88,7 +94,7 @@ internal static unsafe class Machine
     private static extern void Write(int stream, KernelString text);
 
     [Kernel("sys.Read")]
-    private static extern nint Read(KernelSlice<byte> buffer);
+    private static extern nint Read(KernelSlice<byte> buffer, int milliseconds);
 
     /// <summary>The kernel's abi.Property.</summary>
     internal readonly struct Property(KernelString name, KernelString value)
