@@ -27,7 +27,8 @@ func (code exitCode) Error() string { return fmt.Sprintf("exit code %d", int(cod
 
 func main() {
 	delayCollection()
-	ctx := interruptible()
+	forProgram := make(chan os.Signal)
+	ctx := interruptible(forProgram)
 	root := &cobra.Command{
 		Use:           "redline",
 		Short:         "Redline compiles a .NET 10 program into a bootable x86-64 image",
@@ -39,7 +40,7 @@ func main() {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(buildCommand(), runCommand(), inspectCommand())
+	root.AddCommand(buildCommand(), runCommand(forProgram), inspectCommand())
 	err := root.ExecuteContext(ctx)
 	if code, interrupted := context.Cause(ctx).(exitCode); interrupted {
 		err = code
@@ -57,7 +58,8 @@ func version() string {
 
 // interruptible returns a context that a signal ends, with the exit code that a
 // shell would give as its cause, so that QEMU and temporary files are cleaned up.
-func interruptible() context.Context {
+// But a program that is running takes the first signal.
+func interruptible(forProgram chan<- os.Signal) context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
@@ -66,8 +68,14 @@ func interruptible() context.Context {
 		}
 	}
 	go func() {
-		cancel(exitCode(128 + (<-signals).(syscall.Signal)))
-		signal.Stop(signals) // a second signal ends redline at once
+		received := <-signals
+		select {
+		case forProgram <- received:
+			received = <-signals
+		default:
+		}
+		cancel(exitCode(128 + received.(syscall.Signal)))
+		signal.Stop(signals) // one more signal ends redline at once
 	}()
 	return ctx
 }

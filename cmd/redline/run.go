@@ -17,9 +17,9 @@ import (
 	"github.com/redline/redline/qemu"
 )
 
-func runCommand() *cobra.Command {
+func runCommand(signals <-chan os.Signal) *cobra.Command {
 	var flags buildFlags
-	options := redline.RunOptions{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Memory: qemu.DefaultMemory}
+	options := redline.RunOptions{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Memory: qemu.DefaultMemory, Signals: signals}
 	cmd := &cobra.Command{
 		Use:   "run INPUT|IMAGE [flags] [-- ARGS...]",
 		Short: "Compile a program and boot it in QEMU",
@@ -60,6 +60,8 @@ func runCommand() *cobra.Command {
 	own.StringArrayVar(&options.Environment, "env", nil, "set the environment variable `K=V`; the program sees no others")
 	own.IntVar(&options.DebugPort, "gdb", 0, "wait for gdb on loopback `PORT` before starting; implies --debug")
 	own.Lookup("gdb").NoOptDefVal = "1234"
+	own.BoolVar(&options.Display, "display", false, "open a window with the machine's screen and keyboard")
+	own.StringArrayVar(&options.Devices, "device", nil, "add the QEMU device called `NAME`, such as edu, to a machine with PCI")
 	own.BoolVar(&options.TraceThrows, "trace-throws", false, "print each frame that Throw walks and each clause it marks, on stderr")
 	return cmd
 }

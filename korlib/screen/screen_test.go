@@ -22,7 +22,7 @@ func TestTerminal(t *testing.T) {
 		"a\nb\nc\nd":                    "b|c|d",
 		"0123456789\nx":                 "0123456789|x|",
 		"0123456789ab\b \b\b \b\b \b!":  "012345678!||",
-		"\x1B]0;title\ax": "x||",
+		"\x1B]0;title\ax":               "x||",
 		"a\tb\rc":                       "c       b||",
 		"é€!":                           "\x7F\x7F!||",
 		"abc\ndef\x1B[H\x1B[2J\x1B[3Jx": "x||",
