@@ -160,7 +160,8 @@ func (e *emitter) trap(err *types.LoadError) {
 // defineImport forwards a P/Invoke to what korlib/managed supplies for it.
 func (e *emitter) defineImport(m *types.Method) {
 	native, _ := m.Owner.Assembly.File.ImplMap(m.Token)
-	if !m.Owner.Assembly.IsFramework {
+	const ownLibrary = "redline" // which Redline.Hardware imports from
+	if !m.Owner.Assembly.IsFramework && native.Module != ownLibrary {
 		types.Fail(types.DllNotFound, "Unable to load shared library '%s' for %v: a Redline image has no native libraries.", native.Module, m)
 	}
 	supplier := e.Bindings.Import(native.Name)
