@@ -35,6 +35,8 @@ func (f *Func) foldOnce(v *Value) *Value {
 		return nil
 	case !v.Op.IsPure() || len(v.Args) == 0:
 		return nil
+	case v.Op >= OpLowLane && v.Op <= OpMachine:
+		return f.foldVector(v)
 	}
 	var operands [3]int64
 	constant := true

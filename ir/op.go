@@ -70,6 +70,11 @@ const (
 	OpFloatConvert // between F32 and F64
 	OpBitcast      // between an integer and a float of one size
 
+	OpLowLane     // a vector that starts with its smaller operand; the rest is unspecified
+	OpExtractLane // (vector): the value of Width at byte Int, which is a multiple of its size
+	OpInsertLane  // (vector, value): the vector with that Width of value at byte Int
+	OpMachine     // a pure instruction of the target, which Int stands for
+
 	OpLoad            // (address), at displacement Int, of Width; it never throws
 	OpStore           // (address, value), at displacement Int, of Width
 	OpMove            // (to, from): Int bytes, equal or disjoint; aligned words move whole
@@ -162,6 +167,10 @@ var ops = [opCount]struct {
 	OpFloatToInt:      {"floattoint", 1, pure},
 	OpFloatConvert:    {"floatconvert", 1, pure},
 	OpBitcast:         {"bitcast", 1, pure},
+	OpLowLane:         {"lowlane", 1, pure},
+	OpExtractLane:     {"extractlane", 1, pure},
+	OpInsertLane:      {"insertlane", 2, pure},
+	OpMachine:         {"machine", variadic, pure},
 	OpLoad:            {"load", 1, 0},
 	OpStore:           {"store", 2, effect},
 	OpMove:            {"move", 2, effect},

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"encoding/hex"
 	"fmt"
 	"regexp"
 	"slices"
@@ -303,6 +304,14 @@ func (p *parser) operand(word string) *Value {
 	}
 	if name, text, ok := strings.Cut(word, ":"); ok && word[0] != '@' {
 		t := Type(p.oneOf(typeNames, name))
+		if digits, ok := strings.CutPrefix(text, "x"); ok && t.IsVector() {
+			var bytes VectorBytes
+			decoded, err := hex.DecodeString(digits)
+			if copy(bytes[:], decoded); err != nil {
+				p.fail("%q is not a vector", text)
+			}
+			return p.f.Vector(t, bytes)
+		}
 		if bits, raw := strings.CutPrefix(text, "#"); raw || !t.IsFloat() {
 			return p.f.Const(t, p.number(bits))
 		}

@@ -10,7 +10,7 @@ import (
 
 // The words of the text form, in the order of the constants or bits that they name.
 var (
-	typeNames       = []string{"void", "i32", "i64", "f32", "f64"}
+	typeNames       = []string{"void", "i32", "i64", "f32", "f64", "vector128", "vector256"}
 	widthNames      = []string{"whole", "int8", "uint8", "int16", "uint16", "int32", "uint32"}
 	blockKindNames  = []string{"unreachable", "jump", "branch", "switch", "return", "tailcall", "invoke"}
 	clauseKindNames = []string{"catch", "filter", "finally", "fault"}
@@ -189,7 +189,11 @@ func (p *printer) value(v *Value) []string {
 	case *Signature:
 		words = append(words, aux.String())
 	}
-	return appendPos(appendFlags(words, valueFlagNames, uint(v.Flags)), v.Pos)
+	words = appendPos(appendFlags(words, valueFlagNames, uint(v.Flags)), v.Pos)
+	if name, ok := v.Aux.(*string); ok {
+		words = append(words, ";", *name)
+	}
+	return words
 }
 
 func (p *printer) appendOperands(words []string, operands []*Value) []string {
@@ -216,6 +220,9 @@ func (p *printer) operand(v *Value) string {
 		return p.name("v", v)
 	case v.Type == I32:
 		return strconv.FormatInt(v.Int, 10)
+	case v.Aux != nil:
+		bytes := v.Bytes()
+		return fmt.Sprintf("%v:x%x", v.Type, bytes[:v.Type.Size()])
 	case !v.Type.IsFloat():
 		return fmt.Sprintf("%v:%d", v.Type, v.Int)
 	case math.IsNaN(v.FloatValue()):

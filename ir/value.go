@@ -11,13 +11,15 @@ const (
 	I64
 	F32
 	F64
+	V128 // see vector.go
+	V256
 )
 
 // IsFloat reports whether t is F32 or F64.
 func (t Type) IsFloat() bool { return t == F32 || t == F64 }
 
 // Size is the size of t in bytes.
-func (t Type) Size() int32 { return [...]int32{0, 4, 8, 4, 8}[t] }
+func (t Type) Size() int32 { return [...]int32{0, 4, 8, 4, 8, 16, 32}[t] }
 
 // Width is the part of an integer that a memory access or OpExtend takes, and
 // how that part is extended.

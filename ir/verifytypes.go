@@ -22,7 +22,7 @@ func (c *verifier) types(v *Value) string {
 	if len(v.Args) > 0 {
 		first = v.Args[0].Type
 	}
-	integer := func(t Type) bool { return t == I32 || t == I64 }
+	integer := Type.IsInteger
 	fits := func(t Type) bool { return v.Width == Whole && t != Void || integer(t) && v.Width.Size(t) < t.Size() }
 	numbered := func(types []Type) bool { return v.Int >= 0 && v.Int < int64(len(types)) && types[v.Int] == t }
 	want, ok := slices.Repeat([]Type{t}, len(v.Args)), t != Void
@@ -34,7 +34,15 @@ func (c *verifier) types(v *Value) string {
 		want, ok = []Type{Void}, signature != nil && numbered(signature.Results)
 	case op == OpCaught:
 		ok = t == I64 && v.Int >= 0 && v.Int < PadWords
-	case op == OpPhi, op >= OpAdd && op <= OpDiv, op == OpNeg:
+	case op == OpPhi:
+	case op >= OpLowLane && op <= OpMachine:
+		for i, arg := range v.Args {
+			want[i] = arg.Type
+		}
+		ok = vectorTypesFit(v)
+	case t.IsVector() && op != OpLoad:
+		ok = false
+	case op >= OpAdd && op <= OpDiv, op == OpNeg:
 	case op >= OpShl && op <= OpRotateLeft:
 		want[1], ok = I32, integer(t)
 	case op >= OpDivU && op <= OpByteSwap:

@@ -5,7 +5,7 @@
 // read, so it reaches nothing. Code that cannot be compiled becomes a call to a
 // symbols.Trap, at the instruction where it fails.
 //
-// It may import aot/preinit, aot/symbols, aot/types, aot/metadata, ir and korlib/abi. Start
+// It may import aot/preinit, aot/symbols, aot/types, aot/metadata, aot/x86/simd, ir and korlib/abi. Start
 // with Import, then MarkBlocks, importer.go and handlers.go.
 package cil
 
@@ -33,6 +33,7 @@ type Frontend struct {
 	entry      *types.Assembly
 	switches   map[string]string
 	intrinsics map[string]intrinsics
+	x86Rules   map[string]vectorRule
 	evaluator  *preinit.Evaluator
 
 	expansions sync.Map // *types.MethodDef to intrinsic
@@ -45,7 +46,7 @@ type Frontend struct {
 
 // NewFrontend returns a front end for the program in entry. Switches are its configuration properties.
 func NewFrontend(table *symbols.Table, entry *types.Assembly, switches map[string]string) *Frontend {
-	f := &Frontend{Table: table, entry: entry, switches: switches, intrinsics: intrinsicTable()}
+	f := &Frontend{Table: table, entry: entry, switches: switches, intrinsics: intrinsicTable(), x86Rules: x86Rules()}
 	f.evaluator = preinit.New(table, func(symbol *ir.Symbol) *ir.Func { return f.importWithin(symbol, true, nil).Func })
 	return f
 }

@@ -22,7 +22,7 @@ type intrinsics map[string]intrinsic
 // intrinsicTable lists the intrinsics of CoreLib and korlib/managed, by type.
 func intrinsicTable() map[string]intrinsics {
 	table := map[string]intrinsics{}
-	for _, part := range []map[string]intrinsics{memoryIntrinsics(), numericIntrinsics(), typeIntrinsics(), runtimeIntrinsics()} {
+	for _, part := range []map[string]intrinsics{memoryIntrinsics(), numericIntrinsics(), vectorIntrinsics(), typeIntrinsics(), runtimeIntrinsics()} {
 		for name, methods := range part {
 			if table[name] == nil {
 				table[name] = intrinsics{}
@@ -59,7 +59,7 @@ func (f *Frontend) findExpansion(m *types.Method) intrinsic {
 	case assembly.IsFramework && owner.FullName == "System.SR" && m.Name == "GetResourceString":
 		return resourceString
 	case assembly == f.Types.CoreLib && isHardwareClass(owner.FullName):
-		return hardwareIntrinsic
+		return f.hardwareIntrinsic(m.MethodDef)
 	case assembly == f.Types.CoreLib || assembly == f.Runtime:
 		if found := f.intrinsics[owner.FullName][m.Name]; found != nil {
 			return found
@@ -71,13 +71,6 @@ func (f *Frontend) findExpansion(m *types.Method) intrinsic {
 func isHardwareClass(name string) bool {
 	rest, ok := strings.CutPrefix(name, "System.Runtime.Intrinsics.")
 	return ok && strings.Contains(rest, ".")
-}
-
-func hardwareIntrinsic(e *emitter, m *types.Method, _ []operand) (operand, bool) {
-	if m.Name != "get_IsSupported" {
-		types.Fail(types.Unsupported, "Redline does not support %v.", m)
-	}
-	return e.boolean(false), true
 }
 
 func constantly(value bool) intrinsic {

@@ -26,10 +26,7 @@ func numericIntrinsics() map[string]intrinsics {
 			"Log2": returning(log2), "RotateLeft": rotate(ir.OpAdd), "RotateRight": rotate(ir.OpSub),
 		},
 		"System.Buffers.Binary.BinaryPrimitives": {"ReverseEndianness": byteSwap},
-		"System.Numerics.Vector":                 scalarOnly,
 		"System.Runtime.Intrinsics.Vector64":     scalarOnly,
-		"System.Runtime.Intrinsics.Vector128":    scalarOnly,
-		"System.Runtime.Intrinsics.Vector256":    scalarOnly,
 		"System.Runtime.Intrinsics.Vector512":    scalarOnly,
 	}
 }

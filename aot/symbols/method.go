@@ -28,6 +28,10 @@ func ScalarType(kind metadata.ElementType) ir.Type {
 		return ir.F32
 	case kind == metadata.ElementR8:
 		return ir.F64
+	case kind == types.Vector128Kind:
+		return ir.V128
+	case kind == types.Vector256Kind:
+		return ir.V256
 	case types.SizeOf(kind) <= 4:
 		return ir.I32
 	}

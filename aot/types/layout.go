@@ -22,7 +22,7 @@ type Layout struct {
 }
 
 // A Scalar is the smallest part of a value. Its Kind is that of a number, I for
-// a pointer, Class for a reference, or ByRef.
+// a pointer, Class for a reference, ByRef, or that of a vector.
 type Scalar struct {
 	Offset int
 	Kind   metadata.ElementType
@@ -68,6 +68,10 @@ func SizeOf(kind metadata.ElementType) int {
 		return 2
 	case metadata.ElementI4, metadata.ElementU4, metadata.ElementR4:
 		return 4
+	case Vector128Kind:
+		return 16
+	case Vector256Kind:
+		return 32
 	}
 	return wordSize
 }
@@ -191,6 +195,9 @@ func (l *Layout) place(t *Type, members []member) {
 	}
 	if len(l.Scalars) > maxScalars {
 		l.Scalars = nil
+	}
+	if kind := t.VectorKind(); kind != 0 {
+		l.Size, l.Scalars = SizeOf(kind), []Scalar{{0, kind}}
 	}
 }
 

@@ -174,7 +174,7 @@ func (a *allocator) readsInPlace(in *instruction, use int, busy registerSet) boo
 		return false
 	}
 	if state.constant != nil {
-		return copied || state.typ.IsFloat()
+		return copied || !state.typ.IsInteger()
 	}
 	return in.kind == nothing || !a.isNeededSoon(v) || registersFor(state.typ)&^a.file.occupied&^busy&a.usable() == 0
 }

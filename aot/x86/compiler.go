@@ -1,5 +1,5 @@
 // Package x86 compiles an ir.Func to x86-64-v3 code and describes it for the
-// exception tables. It may import ir, ehtable, aot/link, aot/x86/asm and
+// exception tables. It may import ir, ehtable, aot/link, its own subpackages and
 // korlib/abi. Start with Compiler.Compile, which lists the stages; machine.go
 // has the instructions that they pass along.
 package x86

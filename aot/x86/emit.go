@@ -1,6 +1,8 @@
 package x86
 
 import (
+	"slices"
+
 	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/aot/x86/asm"
 	"github.com/redline/redline/ir"
@@ -22,8 +24,7 @@ type emitter struct {
 	cases   []asm.Label
 
 	literals     []literal
-	literalIndex map[int64]asm.Label
-	readsVector  bool // some instruction reads 16 bytes at a literal
+	literalIndex map[literal]asm.Label
 
 	listing  bool
 	position ir.Pos
@@ -51,8 +52,8 @@ type jumpTableData struct {
 }
 
 type literal struct {
-	label asm.Label
-	bits  int64
+	bytes ir.VectorBytes
+	size  int32
 }
 
 type listedInstruction struct {
@@ -65,9 +66,9 @@ func (e *emitter) emit(listing bool) *link.Object {
 	a := &e.assembler
 	a.Reset()
 	e.detours, e.checks, e.tables, e.cases = e.detours[:0], e.checks[:0], e.tables[:0], e.cases[:0]
-	e.literals, e.readsVector = e.literals[:0], false
+	e.literals = e.literals[:0]
 	if e.literalIndex == nil || len(e.literalIndex) > smallMap {
-		e.literalIndex = map[int64]asm.Label{}
+		e.literalIndex = map[literal]asm.Label{}
 	}
 	clear(e.literalIndex)
 	e.listing, e.listed, e.position = listing, e.listed[:0], ir.Pos{}
@@ -261,15 +262,16 @@ func (e *emitter) emitOutOfLine() {
 
 func (e *emitter) emitData() {
 	a := &e.assembler
-	if len(e.tables)+len(e.literals) > 0 {
+	// The largest first, so that all are aligned.
+	slices.SortStableFunc(e.literals, func(x, y literal) int { return int(y.size - x.size) })
+	if len(e.literals) > 0 {
+		a.Align(int(e.literals[0].size))
+	} else if len(e.tables) > 0 {
 		a.Align(wordSize)
 	}
 	for _, l := range e.literals {
-		a.Bind(l.label)
-		a.Data(asm.Quad, asm.Immediate(l.bits))
-	}
-	if e.readsVector {
-		a.Data(asm.Quad, asm.Immediate(0))
+		a.Bind(e.literalIndex[l])
+		a.Bytes(l.bytes[:l.size]...)
 	}
 	for _, table := range e.tables {
 		a.Bind(table.label)
@@ -279,12 +281,13 @@ func (e *emitter) emitData() {
 	}
 }
 
-func (e *emitter) literal(bits int64) asm.Operand {
-	label, ok := e.literalIndex[bits]
+func (e *emitter) literal(constant *ir.Value) asm.Operand {
+	key := literal{constant.Bytes(), homeSize(constant.Type)}
+	label, ok := e.literalIndex[key]
 	if !ok {
 		label = e.assembler.NewLabel()
-		e.literalIndex[bits] = label
-		e.literals = append(e.literals, literal{label, bits})
+		e.literalIndex[key] = label
+		e.literals = append(e.literals, key)
 	}
 	return label.Relative()
 }

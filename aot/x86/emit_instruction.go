@@ -2,6 +2,7 @@ package x86
 
 import (
 	"github.com/redline/redline/aot/x86/asm"
+	"github.com/redline/redline/aot/x86/simd"
 	"github.com/redline/redline/ir"
 )
 
@@ -11,9 +12,6 @@ func (e *emitter) emitInstruction(in *instruction) {
 		e.emitPlain(in)
 	case duplicate:
 		e.copyFirst(in)
-	case round:
-		e.emitPlain(in)
-		e.assembler.Bytes(byte(in.displacement))
 	case check:
 		label := e.assembler.NewLabel()
 		e.checks = append(e.checks, failedCheck{label, in})
@@ -79,10 +77,23 @@ func (e *emitter) emitPlain(in *instruction) {
 	if in.flags&locked != 0 {
 		e.assembler.Do(asm.LOCK)
 	}
-	e.assembler.Encode(op, in.size, operands[0], operands[1], operands[2])
+	if in.machine == nil {
+		e.assembler.Encode(op, in.size, operands[0], operands[1], operands[2])
+	} else {
+		e.assembler.EncodeForm(in.machine.Form, in.size, operands[0], operands[1], operands[2])
+		if in.machine.Layout == simd.Blend {
+			e.assembler.Bytes(byte(in.registers[second]) << 4)
+		} else if in.takesByte() {
+			e.assembler.Bytes(in.constant)
+		}
+	}
 	if start != 0 {
 		e.addSite(in, start)
 	}
+}
+
+func (in *instruction) takesByte() bool {
+	return in.machine != nil && in.machine.Traits&simd.TakesByte != 0
 }
 
 // addWithLEA adds without destroying an operand, if both are in registers or constant.
@@ -105,6 +116,9 @@ func (e *emitter) addWithLEA(in *instruction) bool {
 
 func (e *emitter) copyFirst(in *instruction) {
 	m := move{to: variable(in.resultRegister), from: in.uses[first], typ: e.variables[in.result].typ}
+	if from := e.variables[in.uses[first]].typ; in.kind == duplicate && from.Size() < m.typ.Size() {
+		m.typ = from
+	}
 	if in.registers[first] != asm.NoRegister {
 		m.from = variable(in.registers[first])
 	}
@@ -125,8 +139,10 @@ func (e *emitter) sourceOperand(in *instruction) asm.Operand {
 		return r.Operand()
 	}
 	if constant := e.variables[in.uses[base]].constant; constant != nil {
-		e.readsVector = e.readsVector || in.size == asm.XMM
-		return e.literal(constant.Int)
+		if in.takesByte() {
+			return e.literal(constant).Plus(-1) // the distance counts from after that byte
+		}
+		return e.literal(constant)
 	}
 	return e.operandAt(in.uses[base])
 }
@@ -203,16 +219,17 @@ func (e *emitter) emitMove(m move, keepFlags bool) {
 	}
 	from := e.operandAt(m.from)
 	toVector, fromVector := to.Register().IsVector(), from.Register().IsVector()
+	op, size := vectorMove(m.typ), asm.Size(homeSize(m.typ))
 	switch {
 	case m.kind == swapMove:
 		e.two(asm.XCHG, asm.Quad, to, from)
 	case to.IsMemory() && from.IsMemory():
-		e.two(asm.VMOVS, asm.Quad, e.operandAt(vectorScratch), from)
-		e.two(asm.VMOVS, asm.Quad, to, e.operandAt(vectorScratch))
+		e.two(op, size, e.operandAt(vectorScratch), from)
+		e.two(op, size, to, e.operandAt(vectorScratch))
 	case toVector && fromVector:
-		e.two(asm.VMOVAPS, asm.XMM, to, from)
+		e.two(asm.VMOVAPS, max(size, asm.XMM), to, from)
 	case toVector && from.IsMemory() || fromVector && to.IsMemory():
-		e.two(asm.VMOVS, asm.Quad, to, from)
+		e.two(op, size, to, from)
 	case toVector || fromVector:
 		e.two(asm.VMOVD, asm.Quad, to, from)
 	case m.typ == ir.I32 && !to.IsMemory():
@@ -228,10 +245,12 @@ func (e *emitter) loadConstant(to asm.Operand, constant *ir.Value, keepFlags boo
 		e.two(asm.MOV, asm.Long, to, asm.Address(constant.Symbol(), constant.Int))
 	case constant.Op == ir.OpSlotAddress:
 		e.two(asm.LEA, asm.Quad, to, inFrame(e.slotOffset(constant)))
-	case constant.Type.IsFloat() && constant.Int == 0:
+	case !constant.Type.IsInteger() && constant.Int == 0:
 		e.three(asm.VXORPS, asm.XMM, to, to, to)
-	case constant.Type.IsFloat():
-		e.two(asm.VMOVS, sizeOf(constant.Type), to, e.literal(constant.Int))
+	case constant.Type.IsVector() && constant.Int == -1:
+		e.three(asm.VPCMPEQB, sizeOf(constant.Type), to, to, to)
+	case !constant.Type.IsInteger():
+		e.two(vectorMove(constant.Type), sizeOf(constant.Type), to, e.literal(constant))
 	case constant.Int == 0 && !keepFlags:
 		e.two(asm.XOR, asm.Long, to, to)
 	default:
@@ -247,8 +266,9 @@ func (e *emitter) storeConstant(to asm.Operand, constant *ir.Value) {
 		e.two(asm.MOV, asm.Quad, to, asm.RBP.Operand())
 		e.two(asm.ADD, asm.Quad, to, asm.Immediate(int64(e.slotOffset(constant))))
 	} else {
-		e.two(asm.VMOVS, asm.Quad, e.operandAt(vectorScratch), e.literal(constant.Int))
-		e.two(asm.VMOVS, asm.Quad, to, e.operandAt(vectorScratch))
+		op, size := vectorMove(constant.Type), asm.Size(homeSize(constant.Type))
+		e.two(op, size, e.operandAt(vectorScratch), e.literal(constant))
+		e.two(op, size, to, e.operandAt(vectorScratch))
 	}
 }
 

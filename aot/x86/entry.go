@@ -221,13 +221,13 @@ func (a *allocator) shortlist(clobbers registerSet, usual float32) {
 	for i := range a.candidates {
 		c := &a.candidates[i]
 		state, room := &a.variables[c.variable], &general
-		if state.typ.IsFloat() {
+		if !state.typ.IsInteger() {
 			room = &floats
 		}
 		switch crosses := clobbers != 0 && (!c.isPhi || state.calls >= usual); {
 		case *room == 0 || c.weight < usual*leastShare && clobbers != 0:
 			continue
-		case crosses && saved > 0 && !state.typ.IsFloat():
+		case crosses && saved > 0 && state.typ.IsInteger():
 			c.allowed = calleeSaved
 			saved--
 		case crosses && !c.isPhi:

@@ -79,6 +79,9 @@ func (a *flowAnalysis) isDoomed(b *ir.Block) bool {
 			return false
 		}
 	}
+	if b.Kind == ir.Unreachable && a.function.Symbol.Flags&(ir.Kernel|ir.NoReturn|ir.NoThrow) == ir.Kernel|ir.NoReturn {
+		return b.Cold // the unwinder's way out is not to return
+	}
 	return b.Kind != ir.Return && b.Kind != ir.TailCall
 }
 

@@ -72,6 +72,8 @@ func (f *frame) slotFor(slot *ir.Slot) int32 {
 
 func (f *frame) offsetOf(slot *ir.Slot) int32 { return f.slots[f.slotIndex[slot.Index]-1].offset }
 
+func homeSize(t ir.Type) int32 { return max(t.Size(), wordSize) }
+
 func alignUp(n, alignment int32) int32 { return (n + alignment - 1) &^ (alignment - 1) }
 
 func (c *code) layOutFrame() {
@@ -85,9 +87,12 @@ func (c *code) layOutFrame() {
 		}
 	}
 	f.incoming = asm.StackBytes(c.function.Symbol.Signature.Params)
+	if !f.hasPads && !slices.ContainsFunc(c.blocks, func(b block) bool { return b.returns() }) {
+		f.saved = 0 // only a pad can run after it, and the pad's function has saved them all
+	}
 	size := int32(f.saved.count()) * wordSize
 	for _, owner := range f.homes {
-		size += wordSize
+		size += homeSize(c.variables[owner].typ)
 		c.variables[owner].offset = -size
 	}
 	if f.grows && f.hasPads {
@@ -245,8 +250,8 @@ func (e *emitter) replaceFrame(stackBytes int32) {
 		e.two(asm.MOV, asm.Quad, r.Operand(), inFrame(offset))
 	}
 	// No float argument is in these. The copy may overwrite both words.
-	link, returnAddress, carrier := asm.X13.Operand(), asm.X14.Operand(), asm.X15.Operand()
-	e.two(asm.VMOVS, asm.Quad, link, inFrame(0))
+	callerFrame, returnAddress, carrier := asm.X13.Operand(), asm.X14.Operand(), asm.X15.Operand()
+	e.two(asm.VMOVS, asm.Quad, callerFrame, inFrame(0))
 	e.two(asm.VMOVS, asm.Quad, returnAddress, inFrame(wordSize))
 	arguments := firstStackParameter + f.incoming - stackBytes
 	for offset := stackBytes - stackAlignment; offset >= 0; offset -= stackAlignment {
@@ -255,5 +260,5 @@ func (e *emitter) replaceFrame(stackBytes int32) {
 	}
 	e.two(asm.VMOVS, asm.Quad, inFrame(arguments-wordSize), returnAddress)
 	e.two(asm.LEA, asm.Quad, asm.RSP.Operand(), inFrame(arguments-wordSize))
-	e.two(asm.VMOVD, asm.Quad, asm.RBP.Operand(), link)
+	e.two(asm.VMOVD, asm.Quad, asm.RBP.Operand(), callerFrame)
 }

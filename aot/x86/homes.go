@@ -16,8 +16,8 @@ type homeAssigner struct {
 	homeless []variable
 	groups   []homeGroup
 	byEnd    []int32
-	free     []variable
-	bases    []int32 // by rank: where a block starts on the scale of homeGroup
+	free     [3][]variable // by size: words, V128s and V256s
+	bases    []int32       // by rank: where a block starts on the scale of homeGroup
 
 	// taken lists, by block, the segments of the group that is being formed.
 	taken []takenHead
@@ -155,7 +155,11 @@ func (h *homeAssigner) shareWords() {
 	slices.SortFunc(h.groups, func(x, y homeGroup) int {
 		return cmp.Or(cmp.Compare(x.start, y.start), cmp.Compare(x.leader, y.leader))
 	})
-	h.byEnd, h.free = h.byEnd[:0], h.free[:0]
+	h.byEnd = h.byEnd[:0]
+	for i := range h.free {
+		h.free[i] = h.free[i][:0]
+	}
+	freeFor := func(v variable) *[]variable { return &h.free[homeSize(h.variables[v].typ)/halfVector] }
 	for i := range h.groups {
 		h.byEnd = append(h.byEnd, int32(i))
 	}
@@ -163,11 +167,12 @@ func (h *homeAssigner) shareWords() {
 	ended := h.byEnd
 	for _, g := range h.groups {
 		for ; h.groups[ended[0]].end < g.start; ended = ended[1:] {
-			h.free = append(h.free, h.variables[h.groups[ended[0]].leader].web)
+			owner := h.variables[h.groups[ended[0]].leader].web
+			*freeFor(owner) = append(*freeFor(owner), owner)
 		}
 		owner := g.leader
-		if last := len(h.free) - 1; last >= 0 {
-			owner, h.free = h.free[last], h.free[:last]
+		if free := freeFor(owner); len(*free) > 0 {
+			owner, *free = (*free)[len(*free)-1], (*free)[:len(*free)-1]
 		} else {
 			h.frame.homes = append(h.frame.homes, owner)
 		}

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/redline/redline/aot/x86/asm"
+	"github.com/redline/redline/aot/x86/simd"
 	"github.com/redline/redline/ir"
 )
 
@@ -64,6 +65,8 @@ type block struct {
 }
 
 func (b *block) isPad() bool { return b.source.Handles != nil }
+
+func (b *block) returns() bool { return b.source.Kind == ir.Return || b.source.Kind == ir.TailCall }
 
 type edge struct {
 	from, to  int32
@@ -173,7 +176,6 @@ const (
 	nullCheck               // plain, until foldNullChecks finds it an access
 	check                   // calls symbol if condition holds
 	floatSelect             // moves source to result if condition holds
-	round                   // plain, with displacement as a fourth operand
 	divide
 	call
 	bulkMove
@@ -260,6 +262,7 @@ func indirect(v variable, displacement int32) source {
 
 type instruction struct {
 	address
+	machine    *simd.Instruction // in place of op
 	immediate  asm.Operand
 	uses       [4]variable
 	result     variable
@@ -276,6 +279,7 @@ type instruction struct {
 	size      asm.Size
 	shape     shape
 	condition asm.Condition
+	constant  byte // of machine
 	inTry     bool // it is the throwing operation of an Invoke block
 
 	registers      [4]asm.Register // of uses; NoRegister for one read from its home
@@ -298,10 +302,10 @@ const (
 )
 
 func registersFor(t ir.Type) registerSet {
-	if t.IsFloat() {
-		return floatRegisters
+	if t.IsInteger() {
+		return generalRegisters
 	}
-	return generalRegisters
+	return floatRegisters
 }
 
 // only is the set of r alone, and empty for NoRegister.

@@ -72,7 +72,7 @@ func (m *mailboxes) after(c *code, from, to int32) (writerSet, bool) {
 func (s *selector) mailbox(phi *ir.Value) source {
 	state := &s.values[phi.ID]
 	if state.mailbox == 0 {
-		state.mailbox = s.frame.newSlot(wordSize, wordSize)
+		state.mailbox = s.frame.newSlot(homeSize(phi.Type), wordSize)
 	}
 	return source{address: address{slot: state.mailbox, scale: 1}, base: framePointer}
 }

@@ -133,17 +133,18 @@ func (c *code) rotate(parallel []move, start *move) {
 	feeding := func(m *move) *move { return &parallel[c.variables[m.from].writer-1] }
 	isGeneral := func(v variable) bool { return v.isRegister() && !asm.Register(v).IsVector() }
 	swaps, origin := isGeneral(start.to), start.to
+	last := start
 	for m := feeding(start); m != start; m = feeding(m) {
-		swaps = swaps && isGeneral(m.to)
+		swaps, last = swaps && isGeneral(m.to), m
 	}
 	if !swaps {
-		c.moves = append(c.moves, move{to: cycleScratch, from: origin})
+		c.moves = append(c.moves, move{to: cycleScratch, from: origin, typ: last.typ})
 	}
 	for m := start; ; {
 		c.variables[m.from].readers = 0
 		if m.from == origin {
 			if !swaps {
-				c.moves = append(c.moves, move{to: m.to, from: cycleScratch})
+				c.moves = append(c.moves, move{to: m.to, from: cycleScratch, typ: m.typ})
 			}
 			c.retire(m)
 			return

@@ -45,18 +45,14 @@ func (c *code) foldNullChecks() {
 // the position given, or -1.
 func (c *code) findCarrier(at, limit int32) int32 {
 	check := &c.instructions[at]
-	pointer := check.uses[base]
-	if !c.isAllocated(pointer) || !faultsOnNull(check) {
-		return -1
-	}
 	for at++; at < limit; at++ {
 		in := &c.instructions[at]
 		accesses := in.isMemory() && in.op != asm.LEA
 		switch {
-		case in.kind != plain && in.kind != nothing:
+		case in.kind != plain && in.kind != nothing && in.kind != duplicate, in.flags&constrained != 0 && accesses:
 			return -1
-		case accesses && in.uses[base] == pointer:
-			if faultsOnNull(in) {
+		case accesses && in.uses[base] == check.uses[base] && in.uses[index] == check.uses[index]:
+			if faultsLike(in, check) {
 				return at
 			}
 			return -1
@@ -69,8 +65,10 @@ func (c *code) findCarrier(at, limit int32) int32 {
 	return -1
 }
 
-func faultsOnNull(in *instruction) bool {
-	return in.uses[index] == none && in.symbol == nil && 0 <= in.displacement && in.displacement < abi.NullGuardSize
+// faultsLike reports whether an access with the same registers as check is in the guard whenever that is at null.
+func faultsLike(in, check *instruction) bool {
+	distance := in.displacement - check.displacement
+	return in.scale == check.scale && in.symbol == check.symbol && in.slot == check.slot && 0 <= distance && distance < abi.NullGuardSize
 }
 
 // clause is the innermost clause around a site.

@@ -39,7 +39,7 @@ func (c *code) findEarlyBlocks() {
 	}
 	for i := len(c.blocks) - 1; i >= 0; i-- {
 		b := &c.blocks[i]
-		leadsOut := b.source.Kind == ir.Return || b.source.Kind == ir.TailCall
+		leadsOut := b.returns()
 		for _, e := range within(c.edges, b.successors) {
 			leadsOut = leadsOut || c.blocks[e.to].early
 		}
@@ -78,7 +78,7 @@ func (c *code) placePrologues() {
 	prologues, cheapest := 0, greatest
 	for i := range c.blocks {
 		b := &c.blocks[i]
-		if !b.cold && (b.source.Kind == ir.Return || b.source.Kind == ir.TailCall) {
+		if !b.cold && b.returns() {
 			cheapest = min(cheapest, b.extent)
 		}
 	}

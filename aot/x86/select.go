@@ -157,6 +157,8 @@ func (s *selector) selectValue(v *ir.Value) {
 	case ir.OpLoad, ir.OpStore, ir.OpMove, ir.OpZero, ir.OpCompareExchange, ir.OpExchange, ir.OpExchangeAdd,
 		ir.OpFence, ir.OpStackAllocate, ir.OpKeepAlive:
 		s.selectMemory(v)
+	case ir.OpLowLane, ir.OpExtractLane, ir.OpInsertLane, ir.OpMachine:
+		s.selectVector(v)
 	case ir.OpCall:
 		s.selectCall(v)
 	case ir.OpCheck:
@@ -286,7 +288,7 @@ func sizeOf(t ir.Type) asm.Size { return asm.Size(t.Size()) }
 func immediate(v *ir.Value) (asm.Operand, bool) {
 	switch v.Op {
 	case ir.OpConst:
-		return asm.Immediate(v.Int), v.Int == int64(int32(v.Int))
+		return asm.Immediate(v.Int), v.Int == int64(int32(v.Int)) && !v.Type.IsVector()
 	case ir.OpAddress:
 		return asm.Address(v.Symbol(), v.Int), true
 	}

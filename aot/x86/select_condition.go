@@ -25,6 +25,9 @@ func (s *selector) notZero(v *ir.Value) asm.Condition {
 	case isPredicate(v) && s.isNear(v):
 		s.shared = s.shared || s.values[v.ID].uses > 1
 		return s.predicate(v)
+	case isVectorTest(v) && s.isNear(v):
+		s.shared = s.shared || s.values[v.ID].uses > 1
+		return s.vectorTest(v)
 	case s.absorbs(v, ir.OpAnd):
 		return s.testBits(v.Args[0], v.Args[1])
 	case s.absorbsLoad(v, asm.Byte):

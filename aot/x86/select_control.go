@@ -73,9 +73,7 @@ func (s *selector) defineArrivals() {
 	}
 	for _, arrival := range s.arrivals {
 		if original := claimed[arrival.place]; original != arrival.value {
-			in := s.add(duplicate)
-			in.result, in.uses[first] = arrival.value, original
-			in.flags |= tied
+			s.duplicate(arrival.value, original)
 		}
 	}
 	s.arrivals = s.arrivals[:0]
@@ -164,10 +162,7 @@ func (s *selector) endsBlock(v *ir.Value, k ir.BlockKind) bool {
 }
 
 func (s *selector) selectNullCheck(v *ir.Value) {
-	place := s.based(v.Args[0], 0)
-	if pointer := v.Args[0]; pointer.Op == ir.OpAdd && isDisplacement(pointer.Args[1]) {
-		place = s.memory(pointer, 0)
-	}
+	place := s.memory(v.Args[0], 0)
 	in := s.addThrowing(nullCheck, v)
 	in.op, in.size, in.shape, in.immediate = asm.CMP, asm.Byte, shape{asSource, asImmediate}, asm.Immediate(0)
 	in.address, in.uses[base], in.uses[index] = place.address, place.base, place.index

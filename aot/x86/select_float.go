@@ -4,15 +4,8 @@ import (
 	"math"
 
 	"github.com/redline/redline/aot/x86/asm"
+	"github.com/redline/redline/aot/x86/simd"
 	"github.com/redline/redline/ir"
-)
-
-// The modes of VROUNDSS and VROUNDSD, with the inexact exception suppressed.
-const (
-	roundToEven = 8 + iota
-	roundDown
-	roundUp
-	roundToZero
 )
 
 // Scalar instructions of one operand copy the rest of their result from a second
@@ -31,19 +24,14 @@ func (s *selector) selectFloat(v *ir.Value) {
 	case ir.OpDiv:
 		s.floatArithmetic(asm.VDIVS, v, result)
 	case ir.OpNeg:
-		s.threeOperand(asm.VXORPS, asm.XMM, result, s.variable(x), direct(s.number(v.Type, sign)))
+		s.threeOperand(asm.VXORPS, asm.XMM, result, s.variable(x), direct(s.number(ir.V128, sign)))
 	case ir.OpAbs:
-		s.threeOperand(asm.VANDPS, asm.XMM, result, s.variable(x), direct(s.number(v.Type, ^sign)))
+		s.threeOperand(asm.VANDPS, asm.XMM, result, s.variable(x), direct(s.number(ir.V128, ^sign)))
 	case ir.OpSqrt:
 		s.threeOperand(asm.VSQRTS, size, result, vectorScratch, s.source(x, size))
-	case ir.OpFloor:
-		s.round(v, result, roundDown)
-	case ir.OpCeil:
-		s.round(v, result, roundUp)
-	case ir.OpTrunc:
-		s.round(v, result, roundToZero)
-	case ir.OpRoundEven:
-		s.round(v, result, roundToEven)
+	case ir.OpFloor, ir.OpCeil, ir.OpTrunc, ir.OpRoundEven:
+		op := simd.Named(byPrecision(v.Type, "vroundss", "vroundsd"))
+		s.machine(op, size, simd.RoundingMode(v.Op), result, vectorScratch, s.source(x, size))
 	case ir.OpMulAdd:
 		in := s.binary(asm.VFMADD231S, size, result, s.variable(v.Args[2]), s.source(v.Args[1], size))
 		in.shape, in.uses[second] = shape{asResult, asSecond, asSource}, s.variable(x)
@@ -60,14 +48,7 @@ func (s *selector) floatArithmetic(op asm.Op, v *ir.Value, result variable) {
 	s.threeOperand(op, size, result, s.variable(x), s.source(y, size))
 }
 
-func (s *selector) round(v *ir.Value, result variable, mode int32) {
-	size := sizeOf(v.Type)
-	in := s.threeOperand(byPrecision(v.Type, asm.VROUNDSS, asm.VROUNDSD), size, result, vectorScratch, direct(s.variable(v.Args[0])))
-	in.kind, in.displacement = round, mode
-	in.flags |= needsRegister
-}
-
-func byPrecision(t ir.Type, single, double asm.Op) asm.Op {
+func byPrecision[T any](t ir.Type, single, double T) T {
 	if t == ir.F32 {
 		return single
 	}

@@ -132,19 +132,27 @@ func (s *selector) selectMemory(v *ir.Value) {
 }
 
 func (s *selector) load(result variable, t ir.Type, width ir.Width, from source) {
-	if t.IsFloat() {
-		s.unary(asm.VMOVS, sizeOf(t), result, from)
-	} else {
+	if t.IsInteger() {
 		s.extend(result, t, width, from)
+	} else {
+		s.unary(vectorMove(t), sizeOf(t), result, from)
 	}
+}
+
+// vectorMove is the instruction that moves a t between memory and a vector register.
+func vectorMove(t ir.Type) asm.Op {
+	if t.IsVector() {
+		return asm.VMOVUPS
+	}
+	return asm.VMOVS
 }
 
 func (s *selector) store(to source, width ir.Width, value *ir.Value) {
 	size := asm.Size(width.Size(value.Type))
-	if _, ok := immediate(value); ok || !value.Type.IsFloat() {
+	if _, ok := immediate(value); ok || value.Type.IsInteger() {
 		s.modify(asm.MOV, size, to, value)
 	} else {
-		s.storeVariable(asm.VMOVS, size, to, s.variable(value))
+		s.storeVariable(vectorMove(value.Type), size, to, s.variable(value))
 	}
 }
 

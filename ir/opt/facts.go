@@ -111,7 +111,7 @@ func (fs *facts) assume(condition *ir.Value, holds bool) {
 
 // relate records that the comparison op holds of x and y.
 func (fs *facts) relate(op ir.Op, x, y *ir.Value) {
-	if x, y = x.Original(), y.Original(); x.Type.IsFloat() || x == y {
+	if x, y = x.Original(), y.Original(); !x.Type.IsInteger() || x == y {
 		return
 	}
 	left, right := fs.bounds(x, 2), fs.bounds(y, 2)

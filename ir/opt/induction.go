@@ -44,7 +44,7 @@ func (w *walk) studyBackEdge(latch *ir.Block, succ int) {
 		return
 	}
 	for _, phi := range header.Phis() {
-		if phi.Type.IsFloat() {
+		if !phi.Type.IsInteger() {
 			continue
 		}
 		t, backEdges := w.trendOf(phi), int32(len(header.Preds)-1)
@@ -77,7 +77,7 @@ func (w *walk) allVisited(blocks []*ir.Block) bool {
 
 // learnPhi records what holds of all a phi's arguments, and its trend.
 func (w *walk) learnPhi(phi *ir.Value) {
-	if phi.Type.IsFloat() {
+	if !phi.Type.IsInteger() {
 		return
 	}
 	fs := &w.facts

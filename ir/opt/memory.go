@@ -164,7 +164,7 @@ func (w *walk) load(v *ir.Value) *ir.Value {
 // fixedContents returns what constant data, or the header of a new object, holds at a place.
 func (w *walk) fixedContents(at place, invariant bool) *ir.Value {
 	switch {
-	case at.base.Op == ir.OpAddress:
+	case at.base.Op == ir.OpAddress && at.size <= 8:
 		if number, target, ok := w.program.Read(at.base.Symbol(), at.base.Int+at.offset, at.size, invariant); target != nil {
 			return w.f.Address(target, number)
 		} else if ok {

@@ -33,12 +33,14 @@ type byteUse struct {
 	width   ir.Width // with typ, of an access that starts here
 }
 
-// A piece is 1, 2, 4 or 8 aligned bytes. Its variable holds them extended by width.
+// A piece is 1, 2, 4 or 8 aligned bytes, or a vector. Its variable holds them extended by width.
 type piece struct {
 	offset, size int64
 	typ          ir.Type
 	width        ir.Width
 	variable     ir.Variable
+	isLane       bool // a word of a vector, at laneOffset in the variable
+	laneOffset   int64
 }
 
 type promoter struct {
@@ -177,7 +179,13 @@ func (s *shape) record(v *ir.Value, start int64) {
 		use := &s.bytes[start+i]
 		use.touched, use.joined = true, use.joined || i > 0
 	}
-	if first := &s.bytes[start]; v.Op == ir.OpLoad {
+	accessed := v.Type
+	if v.Op == ir.OpStore {
+		accessed = v.Args[1].Type
+	}
+	if first := &s.bytes[start]; accessed.IsVector() || first.typ.IsVector() {
+		first.typ, first.width = max(first.typ, accessed), ir.Whole
+	} else if v.Op == ir.OpLoad {
 		first.typ, first.width = v.Type, v.Width
 	} else if first.typ == ir.Void {
 		first.typ, first.width = v.Args[1].Type, v.Width
@@ -198,7 +206,9 @@ func (p *promoter) cut(s *shape) bool {
 		for start < end {
 			next := piece{offset: start, size: alignedSize(start, end)}
 			next.typ, next.width = integerOfSize(next.size)
-			if use := s.bytes[start]; use.typ != ir.Void && int64(use.width.Size(use.typ)) == next.size && (use.typ != ir.I64 || next.size == 8) {
+			if use := s.bytes[start]; use.typ.IsVector() && start+int64(use.typ.Size()) <= end {
+				next.typ, next.width, next.size = use.typ, ir.Whole, int64(use.typ.Size())
+			} else if use.typ != ir.Void && int64(use.width.Size(use.typ)) == next.size && (use.typ != ir.I64 || next.size == 8) {
 				next.typ, next.width = use.typ, use.width
 			}
 			s.pieces = append(s.pieces, next)
@@ -267,7 +277,8 @@ func (p *promoter) parts(address *ir.Value, size int64) (parts []piece) {
 		start, end := max(whole.offset, address.Int), min(whole.offset+whole.size, address.Int+size)
 		for start < end {
 			part := whole
-			if part.size = alignedSize(start, end); part.size != whole.size {
+			if end-start < whole.size || start != whole.offset {
+				part.size = alignedSize(start, end)
 				part.typ, part.width = integerOfSize(part.size)
 			}
 			part.offset = start - address.Int
@@ -278,16 +289,17 @@ func (p *promoter) parts(address *ir.Value, size int64) (parts []piece) {
 	return parts
 }
 
-func (p *promoter) get(from piece) *ir.Value { return p.variables.Get(p.builder.Block, from.variable) }
-
 func (p *promoter) read(address *ir.Value, offset int64, t ir.Type, width ir.Width) *ir.Value {
 	s, b := p.shapeAt(address), p.builder
 	if s == nil {
 		return b.Load(t, width, address, offset, 0)
 	}
+	if value := p.readVector(s, address, offset, t, width); value != nil {
+		return value
+	}
 	start, size := address.Int+offset, int64(width.Size(t))
 	gathered := p.f.Const(ir.I64, 0)
-	for _, from := range s.pieces {
+	for from := range s.words {
 		if from.offset == start && from.size == size {
 			if from.typ == t && from.width == width {
 				return p.get(from)
@@ -308,8 +320,11 @@ func (p *promoter) write(address *ir.Value, offset int64, width ir.Width, value 
 		b.Store(width, address, offset, value, 0)
 		return
 	}
+	if p.writeVector(s, address, offset, width, value) {
+		return
+	}
 	start, size := address.Int+offset, int64(width.Size(value.Type))
-	for _, to := range s.pieces {
+	for to := range s.words {
 		low, high := max(start, to.offset), min(start+size, to.offset+to.size)
 		if low >= high {
 			continue
@@ -323,7 +338,7 @@ func (p *promoter) write(address *ir.Value, offset int64, width ir.Width, value 
 			kept := b.Emit(ir.OpAnd, ir.I64, zeroExtended(b, p.get(to), to.size), p.f.Const(ir.I64, ^mask))
 			word = b.Emit(ir.OpOr, ir.I64, kept, word)
 		}
-		p.variables.Set(b.Block, to.variable, reinterpret(b, word, to.typ, to.width))
+		p.set(to, reinterpret(b, word, to.typ, to.width))
 	}
 }
 
@@ -343,6 +358,9 @@ func zeroExtended(b *ir.Builder, v *ir.Value, size int64) *ir.Value {
 func reinterpret(b *ir.Builder, v *ir.Value, t ir.Type, width ir.Width) *ir.Value {
 	if v.Type == t && width == ir.Whole {
 		return v
+	}
+	if v.Type.IsVector() {
+		return extractLane(b, v, 0, t, width)
 	}
 	if v.Type.IsFloat() {
 		integer, _ := integerOfSize(int64(v.Type.Size()))

@@ -127,7 +127,7 @@ func (fs *facts) truthOf(v *ir.Value) (holds, known bool) {
 	if fs.of(v).nonZero || v.IsNonNull() {
 		return true, true
 	}
-	if v.Op.IsComparison() && !v.Args[0].Type.IsFloat() && !fs.of(v).bounded {
+	if v.Op.IsComparison() && v.Args[0].Type.IsInteger() && !fs.of(v).bounded {
 		return fs.decide(v.Op, v.Args[0].Original(), v.Args[1].Original())
 	}
 	b := fs.bounds(v, 1)
@@ -239,7 +239,7 @@ func (w *walk) foldWithFacts(v *ir.Value) *ir.Value {
 	fs := &w.facts
 	operand := func(i int) interval { return fs.bounds(v.Args[i], searchDepth) }
 	switch {
-	case len(v.Args) == 0 || v.Args[0].Type.IsFloat():
+	case len(v.Args) == 0 || !v.Args[0].Type.IsInteger():
 	case v.Op.IsComparison():
 		if holds, known := fs.decide(v.Op, v.Args[0], v.Args[1]); known {
 			return w.truth(holds)

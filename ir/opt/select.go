@@ -30,7 +30,7 @@ func (o *Optimizer) convertBranches() (changed bool) {
 
 // isCheap reports whether v is quick, and safe to run where the source would not have.
 func isCheap(v *ir.Value) bool {
-	return v.Op.IsPure() && !v.Type.IsFloat() && (v.Op < ir.OpDiv || v.Op > ir.OpMulHighU) && v.Flags == 0
+	return v.Op.IsPure() && v.Type.IsInteger() && (v.Op < ir.OpDiv || v.Op > ir.OpMulHighU) && v.Flags == 0
 }
 
 func (o *Optimizer) convertBranch(b *ir.Block) bool {
@@ -51,7 +51,7 @@ func (o *Optimizer) convertBranch(b *ir.Block) bool {
 	selects := 0
 	for _, phi := range joins[0].Phis() {
 		if phi.Args[edges[0]] != phi.Args[edges[1]] {
-			if selects++; selects > maxSelects || phi.Type.IsFloat() {
+			if selects++; selects > maxSelects || !phi.Type.IsInteger() {
 				return false
 			}
 		}

@@ -73,7 +73,7 @@ func (w *walk) onEdge(v *ir.Value, b *ir.Block, edge int) *ir.Value {
 		if result, ok := ir.Evaluate(v, x.Int, y.Int, 0); ok {
 			return w.f.Const(v.Type, result)
 		}
-	case v.Op.IsComparison() && !x.Type.IsFloat():
+	case v.Op.IsComparison() && x.Type.IsInteger():
 		if holds, known := w.facts.decide(v.Op, x, y); known {
 			return w.truth(holds)
 		}

@@ -4,8 +4,8 @@ import "github.com/redline/redline/ir"
 
 // The calling convention, which compiled code and stubs share:
 //
-//   - Integers and floats take the parameter registers of their own kind, in
-//     order. The rest go on the stack, 8 bytes each, the first at the lowest
+//   - Integers take their parameter registers in order, and floats and vectors
+//     theirs. The rest go on the stack, at least 8 bytes each, the first at the lowest
 //     address, in an area rounded up to 16 bytes. The callee pops that area, so
 //     a tail call may pass more than its caller received.
 //   - Results all come back in registers.
@@ -37,20 +37,21 @@ type Assigner struct{ integers, floats, stack int32 }
 // offset in the stack area.
 func (s *Assigner) Parameter(t ir.Type) (Register, int32) {
 	switch {
-	case t.IsFloat() && int(s.floats) < len(FloatParameters):
+	case !t.IsInteger() && int(s.floats) < len(FloatParameters):
 		s.floats++
 		return FloatParameters[s.floats-1], 0
-	case !t.IsFloat() && int(s.integers) < len(IntegerParameters):
+	case t.IsInteger() && int(s.integers) < len(IntegerParameters):
 		s.integers++
 		return IntegerParameters[s.integers-1], 0
 	}
-	s.stack += 8
-	return NoRegister, s.stack - 8
+	offset := s.stack
+	s.stack += max(t.Size(), 8)
+	return NoRegister, offset
 }
 
 // Result returns the register of the next result.
 func (s *Assigner) Result(t ir.Type) Register {
-	if t.IsFloat() {
+	if !t.IsInteger() {
 		s.floats++
 		return FloatResults[s.floats-1]
 	}

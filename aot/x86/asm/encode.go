@@ -52,6 +52,11 @@ func (a *Assembler) Encode(op Op, size Size, x, y, z Operand) {
 	panic(fmt.Sprintf("asm: instruction %d has no form for operand classes %06x", op, classes))
 }
 
+// EncodeForm is Encode for an instruction that is not in the table. The operands must suit it.
+func (a *Assembler) EncodeForm(f *Form, size Size, x, y, z Operand) {
+	a.encode(f, f.opcode, size, &[...]*Operand{&x, &y, &z, {}})
+}
+
 // The bits of a REX prefix.
 const (
 	rexB = 1 << iota
@@ -61,7 +66,7 @@ const (
 	rexPresent = 0x40
 )
 
-func (a *Assembler) encode(f *form, opcode byte, size Size, operands *[4]*Operand) {
+func (a *Assembler) encode(f *Form, opcode byte, size Size, operands *[4]*Operand) {
 	reg, rm := f.digit, operands[f.places[inRM]]
 	var rex byte
 	if f.places[inReg] != unused {
@@ -116,7 +121,7 @@ func (a *Assembler) encode(f *form, opcode byte, size Size, operands *[4]*Operan
 	}
 }
 
-func (a *Assembler) legacyPrefix(f *form, size Size, rex byte) {
+func (a *Assembler) legacyPrefix(f *Form, size Size, rex byte) {
 	if size == Word && f.flags&(sized|wide) != 0 {
 		a.code = append(a.code, 0x66)
 	}
@@ -134,7 +139,7 @@ func (a *Assembler) legacyPrefix(f *form, size Size, rex byte) {
 	}
 }
 
-func (a *Assembler) vexPrefix(f *form, size Size, rex byte, second Register) {
+func (a *Assembler) vexPrefix(f *Form, size Size, rex byte, second Register) {
 	last := byte(^second&15)<<3 | f.prefix
 	if size == Quad && f.flags&precision != 0 {
 		last++ // none becomes 66, and F3 becomes F2

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// A form is one encoding of an instruction.
-type form struct {
+// A Form is one encoding of an instruction.
+type Form struct {
 	accepts       uint32            // a class for each operand, the first in the low byte
 	places        [placeCount]uint8 // which operand goes in each place
 	flags         formFlags
@@ -62,19 +62,22 @@ var operandNames = map[string]struct {
 
 var forms = parseTable()
 
-func parseTable() (parsed [len(table)][]form) {
+func parseTable() (parsed [len(table)][]Form) {
 	for op, row := range table {
 		for text := range strings.SplitSeq(row, "|") {
-			if operands, encoding, ok := strings.Cut(text, ":"); ok {
-				parsed[op] = append(parsed[op], parseForm(strings.Fields(operands), strings.Fields(encoding)))
+			if text != "" {
+				parsed[op] = append(parsed[op], *ParseForm(text))
 			}
 		}
 	}
 	return parsed
 }
 
-func parseForm(operands, encoding []string) form {
-	f := form{places: [placeCount]uint8{unused, unused, unused, unused}, byteOffset: 1}
+// ParseForm reads a form in the notation of table.go. It panics on a mistake.
+func ParseForm(text string) *Form {
+	left, right, _ := strings.Cut(text, ":")
+	operands, encoding := strings.Fields(left), strings.Fields(right)
+	f := Form{places: [placeCount]uint8{unused, unused, unused, unused}, byteOffset: 1}
 	for i := range 3 {
 		accepts := absent
 		if i < len(operands) {
@@ -116,5 +119,5 @@ func parseForm(operands, encoding []string) form {
 	if f.immediateSize == Byte && f.opcode == 0x83 {
 		f.byteOffset = 3
 	}
-	return f
+	return &f
 }

@@ -103,8 +103,6 @@ const (
 	VMINS
 	VMAXS
 	VSQRTS
-	VROUNDSS // the caller appends the mode with Bytes
-	VROUNDSD
 	VFMADD213S
 	VFMADD231S
 	VUCOMIS
@@ -286,8 +284,6 @@ var table = [...]string{
 	VMINS:        "x xv xm: float F3 0F 5D",
 	VMAXS:        "x xv xm: float F3 0F 5F",
 	VSQRTS:       "x xv xm: float F3 0F 51",
-	VROUNDSS:     "x xv xm: vex 66 0F 3A 0A",
-	VROUNDSD:     "x xv xm: vex 66 0F 3A 0B",
 	VFMADD213S:   "x xv xm: vex wide 66 0F 38 A9",
 	VFMADD231S:   "x xv xm: vex wide 66 0F 38 B9",
 	VUCOMIS:      "x xm: float 0F 2E",
