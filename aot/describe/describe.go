@@ -55,27 +55,6 @@ func New(frontend *cil.Frontend, graph *reach.Graph, entry *types.Assembly, prop
 	return w
 }
 
-func (w *World) placeThreadStatics() {
-	w.threadOffsets = map[*ir.Symbol]int{}
-	for _, node := range w.graph.Nodes {
-		var t *types.Type
-		switch origin := node.Symbol.Origin.(type) {
-		case symbols.ThreadStatic:
-			t = origin.Type()
-		case symbols.TailArgument:
-			t = origin.Type
-		default:
-			continue
-		}
-		offset := abi.ThreadStaticsOffset + w.threadSize
-		w.threadOffsets[node.Symbol] = offset
-		w.threadSize += roundToWords(t.Storage().Size)
-		for _, run := range t.Storage().References {
-			w.threadRoots = append(w.threadRoots, abi.ReferenceRun{Offset: uint32(offset) + run.Offset, Count: run.Count})
-		}
-	}
-}
-
 func roundToWords(size int) int { return (size + wordSize - 1) &^ (wordSize - 1) }
 
 // Object defines a symbol of managed data. It is safe for concurrent use.
@@ -105,6 +84,8 @@ func (w *World) Object(symbol *ir.Symbol) *link.Object {
 		return o
 	case symbols.Static:
 		return w.static(symbol, origin.Field)
+	case symbols.StaticNumbers:
+		return w.staticNumbers(symbol, origin.Type)
 	case symbols.ThreadStatic, symbols.TailArgument:
 		return number(symbol, w.threadOffsets[symbol])
 	case symbols.TableOffset:
@@ -152,22 +133,6 @@ func (w *World) filled(symbol *ir.Symbol, contents *symbols.Contents, align int)
 	}
 	for _, pointer := range contents.Pointers {
 		o.PutAddress(uintptr(pointer.Offset), link.Absolute64, pointer.Target, pointer.Addend)
-	}
-	return o
-}
-
-func (w *World) static(symbol *ir.Symbol, field *types.Field) *link.Object {
-	layout := field.Type().Storage()
-	if contents := w.InitialContents(field); contents != nil {
-		return w.filled(symbol, contents, layout.Align)
-	}
-	data := field.Data()
-	if data == nil {
-		return link.NewData(symbol, link.Zeroed, layout.Size, layout.Align)
-	}
-	o := w.filled(symbol, &symbols.Contents{Bytes: data}, max(layout.Align, wordSize))
-	if field.IsConstantData() {
-		o.Section = link.ReadOnly
 	}
 	return o
 }
@@ -223,28 +188,6 @@ func (w *World) program(symbol *ir.Symbol) *link.Object {
 	o.Put64(unsafe.Offsetof(layout.ExceptionTraceOffset), fieldOffset("System.Exception", "_stackTrace"))
 	o.Put64(unsafe.Offsetof(layout.WrappedObjectOffset), fieldOffset(types.CompilerServices+".RuntimeWrappedException", "_wrappedException"))
 	return o
-}
-
-func (w *World) putStaticRoots(o *link.Object, offset uintptr) {
-	var runs []abi.ReferenceRun
-	var holders []*ir.Symbol
-	for _, node := range w.graph.Nodes {
-		switch origin := node.Symbol.Origin.(type) {
-		case symbols.Static:
-			runs = append(runs, origin.Type().Storage().References...)
-		case symbols.Frozen: // reflection can still store into its readonly fields
-			runs = append(runs, origin.Type.Layout().References...)
-		case symbols.ClassInit:
-			runs = append(runs, abi.ReferenceRun{Offset: uint32(unsafe.Offsetof(abi.ClassInit{}.Failure)), Count: 1})
-		}
-		for len(holders) < len(runs) {
-			holders = append(holders, node.Symbol)
-		}
-	}
-	first := putRuns(o, offset, runs)
-	for i, run := range runs {
-		o.PutAddress(first+uintptr(i)*unsafe.Sizeof(run)+unsafe.Offsetof(run.Offset), link.Absolute32, holders[i], int64(run.Offset))
-	}
 }
 
 func putRuns(o *link.Object, offset uintptr, runs []abi.ReferenceRun) (first uintptr) {

@@ -167,7 +167,10 @@ func (l *linker) keep(pending ...reference) error {
 		if err != nil {
 			return err
 		}
-		if object != nil {
+		if object != nil && object.Group != nil && l.placements[object.Group] == nil {
+			delete(l.placements, next.symbol) // the group leads back here
+			pending = append(pending, reference{object.Group, object})
+		} else if object != nil {
 			l.add(l.placements[next.symbol], object)
 			pending = l.appendNeeds(pending, object)
 		}

@@ -36,6 +36,8 @@ type Object struct {
 	Constant bool
 	// Keeps are needed whenever the object is, though its bytes do not refer to them.
 	Keeps []*ir.Symbol
+	// Group, if set, Keeps this object and its neighbours, which are laid out in that order.
+	Group *ir.Symbol
 
 	// Method describes code for the exception tables. A stub may have none.
 	Method *encode.Method
@@ -60,7 +62,9 @@ func (o *Object) Needs(yield func(*ir.Symbol) bool) {
 			}
 		}
 	}
-	slices.Values(o.Keeps)(yield)
+	if o.Group == nil || yield(o.Group) {
+		slices.Values(o.Keeps)(yield)
+	}
 }
 
 // An Instruction is where one starts in its object, and where it comes from.

@@ -65,6 +65,8 @@ type (
 	Literal struct{ Text string }
 	// Static is a static field's storage.
 	Static struct{ *types.Field }
+	// StaticNumbers keeps a type's numeric statics together.
+	StaticNumbers struct{ *types.Type }
 	// ThreadStatic holds the 32-bit offset of a field from the thread pointer.
 	ThreadStatic struct{ *types.Field }
 	// TailArgument is a thread static that carries a large struct through a tail call.
@@ -155,6 +157,8 @@ func (t *Table) declare(origin any) ir.Symbol {
 		return ir.Symbol{Name: strconv.Quote(o.prefix())}
 	case Static:
 		return ir.Symbol{Name: "static " + o.String(), Flags: ir.NoObject}
+	case StaticNumbers:
+		return ir.Symbol{Name: "statics of " + o.Name}
 	case ThreadStatic:
 		return ir.Symbol{Name: "threadstatic " + o.String()}
 	case TailArgument:
