@@ -28,6 +28,8 @@ type BuildOptions struct {
 	Target aot.Target
 	// Format is ELF if empty.
 	Format Format
+	// CommandLine is what a disk or CD gives the kernel when it boots: "NAME=value -- argument".
+	CommandLine string
 	// Framework is the folder of a linux-x64 class library. If empty, it is the installed one.
 	Framework string
 	// Unoptimized compiles C# in Debug, and leaves out the optional passes.
@@ -52,7 +54,8 @@ type Image struct {
 	// Format is how WriteFile saves it.
 	Format Format
 
-	inputs []string
+	commandLine string
+	inputs      []string
 }
 
 // Build compiles a program. An error from the C# compiler is an *sdk.CompileError.
@@ -62,13 +65,16 @@ func Build(ctx context.Context, options BuildOptions) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.CommandLine != "" && format == ELF {
+		return nil, fmt.Errorf("only formats %s and %s hold a command line: a kernel gets one from its loader", Disk, CD)
+	}
 	step := options.Progress
 	if step == nil {
 		step = func(string) {}
 	}
 
 	step("building the assemblies")
-	dotnet, err := sdk.Find()
+	dotnet, err := findSDK()
 	if err != nil {
 		return nil, err
 	}
@@ -114,5 +120,14 @@ func Build(ctx context.Context, options BuildOptions) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Image{result, program.Main, format, append([]string{program.Main}, options.Inputs...)}, nil
+	return &Image{result, program.Main, format, options.CommandLine, append([]string{program.Main}, options.Inputs...)}, nil
+}
+
+func findSDK() (*sdk.SDK, error) {
+	dotnet, err := sdk.Find()
+	if err != nil {
+		return nil, err
+	}
+	dotnet.HardwareSources, err = fs.Sub(runtimeSources, "korlib/hardware")
+	return dotnet, err
 }

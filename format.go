@@ -35,12 +35,12 @@ func platformFor(target aot.Target, format Format) (link.Platform, error) {
 	return media.Platform(boot.PC()), nil
 }
 
-func (f Format) encode(elf []byte) ([]byte, error) {
+func (f Format) encode(elf []byte, commandLine string) ([]byte, error) {
 	switch f {
 	case Disk:
-		return media.Disk(elf, "")
+		return media.Disk(elf, commandLine)
 	case CD:
-		return media.CD(elf, "")
+		return media.CD(elf, commandLine)
 	}
 	return elf, nil
 }

@@ -13,7 +13,7 @@ import (
 // WriteFile saves the image. The file at path is replaced whole or not at all,
 // and never if it is one of the inputs.
 func (image *Image) WriteFile(path string) error {
-	data, err := image.Format.encode(image.Image.ELF)
+	data, err := image.Format.encode(image.Image.ELF, image.commandLine)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,6 +35,8 @@ type SDK struct {
 	Root string
 	// Framework is the folder of the class library that programs are compiled with.
 	Framework string
+	// HardwareSources, if set, is the tree of korlib/hardware, which C# files may then use.
+	HardwareSources fs.FS
 
 	tools string // Root/sdk/VERSION
 }

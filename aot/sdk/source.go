@@ -56,9 +56,16 @@ func (s *SDK) Compile(ctx context.Context, paths []string, configuration Configu
 	if settings.implicitUsings {
 		prelude = implicitUsings + prelude
 	}
-	pack := newest(filepath.Join(s.Root, "packs", frameworkName+".Ref"), "ref/net10.0/System.Runtime.dll")
-	if pack == "" {
-		return "", fmt.Errorf("the SDK in %s has no reference assemblies for .NET 10: install its targeting pack", s.Root)
+	pack, err := s.targetingPack()
+	if err != nil {
+		return "", err
+	}
+	hardware := ""
+	if s.HardwareSources != nil {
+		if hardware, err = s.Hardware(ctx); err != nil {
+			return "", err
+		}
+		settings.options = append(settings.options, "-reference:"+quoted(hardware))
 	}
 	key := append([]string{s.tools, pack, prelude, runtimeConfig}, settings.options...)
 	for _, file := range files {
@@ -85,6 +92,11 @@ func (s *SDK) Compile(ctx context.Context, paths []string, configuration Configu
 		if after, _ := readSources(paths); !slices.Equal(files, after) {
 			return fmt.Errorf("%s changed while it was being compiled: build it again", strings.Join(paths, " or "))
 		}
+		if hardware != "" {
+			if err := CopyFile(hardware, folder); err != nil {
+				return err
+			}
+		}
 		return os.WriteFile(output+".runtimeconfig.json", []byte(runtimeConfig), 0o666)
 	})
 	return filepath.Join(folder, settings.name+".dll"), err
@@ -107,6 +119,23 @@ func readSources(paths []string) ([]sourceFile, error) {
 		files[i] = sourceFile{absolute, string(text)}
 	}
 	return files, nil
+}
+
+// CopyFile copies the file at path into folder.
+func CopyFile(path, folder string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(folder, filepath.Base(path)), data, 0o666)
+}
+
+func (s *SDK) targetingPack() (string, error) {
+	pack := newest(filepath.Join(s.Root, "packs", frameworkName+".Ref"), "ref/net10.0/System.Runtime.dll")
+	if pack == "" {
+		return "", fmt.Errorf("the SDK in %s has no reference assemblies for .NET 10: install its targeting pack", s.Root)
+	}
+	return pack, nil
 }
 
 // packOptions returns csc's options for a targeting pack's assemblies and source generators.

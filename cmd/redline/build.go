@@ -81,5 +81,6 @@ func buildCommand() *cobra.Command {
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the image to `FILE` (default: the assembly's name, with the format as its extension)")
+	cmd.Flags().StringVar(&flags.options.CommandLine, "command-line", "", "the variables and arguments that a disk or CD boots with, as `'K=V -- ARGS'`")
 	return cmd
 }

@@ -40,7 +40,7 @@ func main() {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(buildCommand(), runCommand(forProgram), inspectCommand())
+	root.AddCommand(buildCommand(), runCommand(forProgram), inspectCommand(), newCommand())
 	err := root.ExecuteContext(ctx)
 	if code, interrupted := context.Cause(ctx).(exitCode); interrupted {
 		err = code

@@ -13,8 +13,11 @@ import (
 	"github.com/redline/redline/aot/metadata"
 )
 
-// RuntimeName is the name of the assembly that korlib/managed compiles to.
-const RuntimeName = "Redline.Runtime"
+// The names of the assemblies that korlib's C# compiles to.
+const (
+	RuntimeName  = "Redline.Runtime"
+	HardwareName = "Redline.Hardware"
+)
 
 // Runtime compiles the C# files in sources, the tree of korlib/managed, and
 // returns the assembly's path.
@@ -32,44 +35,64 @@ func (s *SDK) Runtime(ctx context.Context, sources fs.FS) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	args := []string{"-target:library", "-optimize", "-unsafe", "-nullable:enable", "-warnaserror", "-debug-"}
-	key := append([]string{s.tools, s.Framework, fmt.Sprint(core.ModuleVersionID()), string(list)}, args...)
+	key := []string{s.Framework, fmt.Sprint(core.ModuleVersionID()), string(list)}
+	return s.library(ctx, RuntimeName, "korlib/managed", sources, key, func(string) ([]string, error) {
+		return s.runtimeReferences(string(list))
+	})
+}
 
-	var files []sourceFile
-	err = fs.WalkDir(sources, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || path.Ext(name) != ".cs" {
+// Hardware compiles HardwareSources and returns the assembly's path. Its XML documentation lies beside it.
+func (s *SDK) Hardware(ctx context.Context) (string, error) {
+	pack, err := s.targetingPack()
+	if err != nil {
+		return "", err
+	}
+	return s.library(ctx, HardwareName, "korlib/hardware", s.HardwareSources, []string{pack}, func(output string) ([]string, error) {
+		options, err := packOptions(pack)
+		return append(options, "-doc:"+quoted(output+".xml")), err
+	})
+}
+
+// library compiles the C# files in sources, which messages place in the folder
+// home. options gives csc's references, for an output path without its extension.
+func (s *SDK) library(ctx context.Context, name, home string, sources fs.FS, key []string,
+	options func(output string) ([]string, error)) (string, error) {
+	args := []string{"-target:library", "-optimize", "-unsafe", "-nullable:enable", "-warnaserror", "-debug-"}
+	key = append(append(key, s.tools), args...)
+	var files []string
+	err := fs.WalkDir(sources, ".", func(file string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(file) != ".cs" {
 			return err
 		}
-		text, err := fs.ReadFile(sources, name)
-		files = append(files, sourceFile{name, string(text)})
-		key = append(key, name, string(text))
+		text, err := fs.ReadFile(sources, file)
+		files, key = append(files, file), append(key, file, string(text))
 		return err
 	})
 	if err != nil {
 		return "", err
 	}
 
-	folder, err := cached("runtime", key, func(folder string) error {
-		references, err := s.runtimeReferences(string(list))
+	folder, err := cached(name, key, func(folder string) error {
+		output, tree := filepath.Join(folder, name), filepath.Join(folder, "sources")
+		references, err := options(output)
 		if err != nil {
 			return err
 		}
-		tree := filepath.Join(folder, "sources")
 		if err := os.CopyFS(tree, sources); err != nil {
 			return err
 		}
 		defer os.RemoveAll(tree)
-		args = append(args, "-out:"+quoted(filepath.Join(folder, RuntimeName+".dll")), pathMap(tree, "korlib/managed"))
+		args = append(args, "-out:"+quoted(output+".dll"), pathMap(tree, home))
 		for _, file := range files {
-			args = append(args, quoted(filepath.Join(tree, file.path)))
+			args = append(args, quoted(filepath.Join(tree, file)))
 		}
 		err = s.csc(ctx, append(args, references...)...)
 		if failure, ok := errors.AsType[*CompileError](err); ok {
-			failure.Output = strings.ReplaceAll(failure.Output, tree, "korlib/managed")
+			failure.Output = strings.ReplaceAll(failure.Output, tree, home)
 		}
 		return err
 	})
-	return filepath.Join(folder, RuntimeName+".dll"), err
+	return filepath.Join(folder, name+".dll"), err
 }
 
 // runtimeReferences returns csc's options for the whole framework, with the listed assemblies made public.
