@@ -27,6 +27,9 @@ type foresight struct {
 }
 
 func (c *Catalog) foresee() {
+	if slices.ContainsFunc(c.sites, func(s *site) bool { return s.makesMethod }) {
+		c.foreseeTwins()
+	}
 	for _, s := range c.sites {
 		definitions := s.definitions
 		if s.isOwn && s.makesType {
@@ -41,6 +44,23 @@ func (c *Catalog) foresee() {
 			for _, generic := range c.genericMethods(s) {
 				for _, arguments := range c.argumentLists(s, len(generic.Arguments)) {
 					c.try(generic, arguments, func() { c.foreseeMethod(generic, arguments) })
+				}
+			}
+		}
+	}
+}
+
+// foreseeTwins serves code that swaps a generic method for another class's of the same name, as a query provider does.
+func (c *Catalog) foreseeTwins() {
+	classes := slices.DeleteFunc(slices.Clone(c.searched.keys), func(t *types.Type) bool { return !isStaticClass(t) || t.IsOpen })
+	for _, m := range c.methods.list() {
+		if m.Generic == nil || !isStaticClass(m.Type) || !c.targets.has(m.Method) {
+			continue
+		}
+		for _, class := range classes {
+			for _, def := range class.Definition.MethodsNamed(m.Name) {
+				if twin := c.Method(class.Method(def)); class != m.Type && twin != nil {
+					c.try(twin, m.Args, func() { c.foreseeMethod(twin, m.Args) })
 				}
 			}
 		}

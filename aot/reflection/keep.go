@@ -48,11 +48,18 @@ func (c *Catalog) keepMembers() {
 		if isLibrary && c.program.IsNamed(t) {
 			c.want(c.reflect(t), isConstructor)
 		}
+		if isStaticClass(t) && c.program.IsNamed(t) {
+			c.changed = c.searched.add(t, struct{}{}) || c.changed // there is little else to do with one
+		}
 		if t.Definition != nil && !t.IsOpen && c.describe(func() *types.Type { return t }) != nil && t.IsDelegate() {
 			c.keepDelegate(t)
 		}
 	}
 	c.keepReferenced()
+}
+
+func isStaticClass(t *types.Type) bool {
+	return t.Definition != nil && t.IsAbstract() && t.Definition.Flags&metadata.TypeSealed != 0
 }
 
 // isCompilerHelper reports whether t is a closure, a state machine or the like, as anonymous types are not.

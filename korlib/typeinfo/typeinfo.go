@@ -61,6 +61,9 @@ func EnumMember(t *abi.Type, index int32) abi.EnumMember { return t.Info.Enum[in
 //redline:inline
 func IsFlags(t *abi.Type) bool { return t.Info.IsFlags }
 
+// IsBlittable reports whether native code would lay out a t as managed code does.
+func IsBlittable(t *abi.Type) bool { return t.Info.IsBlittable }
+
 // Allocated reports whether objects of t may be made.
 //
 //redline:inline

@@ -203,7 +203,7 @@ internal sealed unsafe partial class ImageType : IAttributed
 
     AttributeList* IAttributed.List => AttributesOf(Descriptor);
 
-    IAttributed? IAttributed.Inherited => (ImageType?)BaseType;
+    IAttributed? IAttributed.Inherited => BaseType == typeof(object) ? null : (ImageType?)BaseType;
 
 #pragma warning disable SYSLIB0050 // Serializers still ask for the attribute that this flag stands for.
     Attribute[] IAttributed.FromFlags() => (Attributes & TypeAttributes.Serializable) != 0 ? [new SerializableAttribute()] : [];
