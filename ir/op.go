@@ -84,6 +84,7 @@ const (
 	OpExchangeAdd     // (address, addend), likewise
 	OpFence
 	OpStackAllocate // (I64 size): undefined bytes, 16-aligned, that last until the function returns
+	OpPrefetch      // (address): a hint, which never faults
 	OpKeepAlive     // (value): a use that the collector can see
 
 	OpThreadPointer // the running thread; a register of its own
@@ -180,6 +181,7 @@ var ops = [opCount]struct {
 	OpExchangeAdd:     {"exchangeadd", 2, effect},
 	OpFence:           {"fence", 0, effect},
 	OpStackAllocate:   {"stackallocate", 1, effect},
+	OpPrefetch:        {"prefetch", 1, effect},
 	OpKeepAlive:       {"keepalive", 1, effect},
 	OpThreadPointer:   {"threadpointer", 0, pure},
 	OpFramePointer:    {"framepointer", 0, pure},

@@ -69,7 +69,7 @@ func (c *verifier) types(v *Value) string {
 		want[0], ok = I64, fits(t)
 	case op == OpStore:
 		want, ok = []Type{I64, v.Args[1].Type}, t == Void && fits(v.Args[1].Type)
-	case op == OpMove, op == OpZero, op == OpFence, op == OpNullCheck:
+	case op == OpMove, op == OpZero, op == OpFence, op == OpPrefetch, op == OpNullCheck:
 		want, ok = slices.Repeat([]Type{I64}, len(v.Args)), t == Void && v.Int >= 0
 	case op == OpStackAllocate, op == OpThreadPointer, op == OpFramePointer:
 		ok = t == I64

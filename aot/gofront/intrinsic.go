@@ -34,6 +34,8 @@ func intrinsicFor(f *ssa.Function) expansion {
 		return atomic(ir.OpExchangeAdd)
 	case "Fence":
 		return operation(ir.OpFence)
+	case "Prefetch":
+		return operation(ir.OpPrefetch)
 	case "KeepAlive":
 		return operation(ir.OpKeepAlive)
 	case "ThreadPointer":

@@ -155,7 +155,7 @@ func (s *selector) selectValue(v *ir.Value) {
 	case ir.OpIntToFloat, ir.OpFloatToInt, ir.OpFloatConvert, ir.OpBitcast:
 		s.selectConversion(v)
 	case ir.OpLoad, ir.OpStore, ir.OpMove, ir.OpZero, ir.OpCompareExchange, ir.OpExchange, ir.OpExchangeAdd,
-		ir.OpFence, ir.OpStackAllocate, ir.OpKeepAlive:
+		ir.OpFence, ir.OpPrefetch, ir.OpStackAllocate, ir.OpKeepAlive:
 		s.selectMemory(v)
 	case ir.OpLowLane, ir.OpExtractLane, ir.OpInsertLane, ir.OpMachine:
 		s.selectVector(v)

@@ -117,6 +117,8 @@ func (s *selector) selectMemory(v *ir.Value) {
 	case ir.OpFence:
 		// A locked instruction orders ordinary memory as MFENCE does, and is faster.
 		s.withImmediate(asm.OR, asm.Long, indirect(stackPointer, 0), asm.Immediate(0)).flags |= locked
+	case ir.OpPrefetch:
+		s.plain(asm.PREFETCHT0, asm.Byte, shape{asSource}, none, none, s.memory(v.Args[0], 0))
 	case ir.OpStackAllocate:
 		start := len(s.bindings)
 		s.bind(v.Args[0], probeRegister)

@@ -213,7 +213,7 @@ func (m *machine) step(a *activation, v *ir.Value, params []int64, caught *ir.Sy
 		copy(m.bytes(x[0], v.Int), m.bytes(x[1], v.Int))
 	case ir.OpZero:
 		clear(m.bytes(x[0], v.Int))
-	case ir.OpKeepAlive, ir.OpFence:
+	case ir.OpKeepAlive, ir.OpFence, ir.OpPrefetch:
 	case ir.OpNullCheck:
 		if caught = nil; x[0] == 0 {
 			return m.throw(nullReference)

@@ -5,7 +5,10 @@ import (
 	"github.com/redline/redline/korlib/magic"
 )
 
-const dirty = 1
+const (
+	dirty         = 1
+	cacheLineSize = 64
+)
 
 // dirtyCards marks each card that overlaps [start, end).
 //
@@ -42,17 +45,32 @@ func nextDirtyCard(start, end magic.Address) magic.Address {
 // A card may be dirty with no object under it: a thread that stopped in the
 // middle of a barrier marks it after the collection.
 func traceCards() {
-	for a := nextDirtyCard(smallBase, small.top); a < small.top; a = nextDirtyCard(a+cardSize, small.top) {
+	for a := nextDirtyCard(smallBase, small.top); a < small.top; {
+		next := nextDirtyCard(a+cardSize, small.top)
+		for line := next; line < next+cardSize; line += cacheLineSize {
+			magic.Prefetch(line)
+		}
 		*cardOf(a) = 0
 		pushSmallCard(a)
-		drain()
+		drainBatch()
+		a = next
 	}
 	for a := nextDirtyCard(largeBase, large.top); a < large.top; a = nextDirtyCard(a+cardSize, large.top) {
 		*cardOf(a) = 0
 		if l := largeAt(a); l != nil && l.old {
 			pushUnmarked(l.object(), a, a+cardSize)
-			drain()
+			drainBatch()
 		}
+	}
+	drain()
+}
+
+// drainBatch waits for enough slots to keep drain's queue busy.
+//
+//redline:inline
+func drainBatch() {
+	if tracer.top > workBase+pageSize {
+		drain()
 	}
 }
 

@@ -60,13 +60,25 @@ func closeTrace() {
 	}
 }
 
+// lookahead is how many objects are on their way from memory at once.
+const lookahead = 8
+
 // drain visits the slots on the work stack until there are none. It is the
-// collector's inner loop.
+// collector's inner loop. Each slot waits in a short queue while its referent is fetched.
 func drain() {
+	var queue [lookahead]magic.Address
 	top, marked := tracer.top, magic.Address(0)
-	for top != workBase {
-		top -= wordSize
-		slot := slotAt(*slotAt(top))
+	for head, tail := uint(0), uint(0); ; head++ {
+		for top != workBase && tail-head < lookahead {
+			top -= wordSize
+			queue[tail%lookahead] = *slotAt(top)
+			magic.Prefetch(*slotAt(*slotAt(top)))
+			tail++
+		}
+		if head == tail {
+			break
+		}
+		slot := slotAt(queue[head%lookahead])
 		o := *slot
 		if o < smallBase {
 			markLarge(largeOf(o))

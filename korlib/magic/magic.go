@@ -51,6 +51,11 @@ func LoadInvariant[T any](p *T) T { return *p }
 //redline:intrinsic
 func KeepAlive(a Address) {}
 
+// Prefetch starts to bring the memory at a into the cache. Any address will do.
+//
+//redline:intrinsic
+func Prefetch(a Address) {}
+
 // ThreadPointer returns the running thread's abi.Thread.
 //
 //redline:intrinsic
