@@ -10,6 +10,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"maps"
 
 	"github.com/redline/redline/aot"
 	"github.com/redline/redline/aot/sdk"
@@ -38,6 +39,8 @@ type BuildOptions struct {
 	Files string
 	// Debug adds DWARF: lines and frames, and if Unoptimized, arguments and locals.
 	Debug bool
+	// Properties add to the configProperties of the program's runtimeconfig.json, and override them.
+	Properties map[string]string
 	// Verify checks the IR after every pass, to find a compiler bug.
 	Verify bool
 	// Inspect asks the compiler to keep more than the image.
@@ -92,6 +95,9 @@ func Build(ctx context.Context, options BuildOptions) (*Image, error) {
 	if platform, err = withFiles(platform, program.Content, options.Files); err != nil {
 		return nil, err
 	}
+	properties := map[string]string{}
+	maps.Copy(properties, program.Properties)
+	maps.Copy(properties, options.Properties)
 	step("compiling the runtime's C#")
 	managed, err := fs.Sub(runtimeSources, "korlib/managed")
 	if err != nil {
@@ -108,7 +114,8 @@ func Build(ctx context.Context, options BuildOptions) (*Image, error) {
 		Runtime:    runtime,
 		Framework:  dotnet.Framework,
 		Assemblies: program.Assemblies,
-		Properties: program.Properties,
+		Properties: properties,
+		SDK:        dotnet,
 		Kernel:     runtimeSources,
 		Target:     target,
 		Platform:   platform,

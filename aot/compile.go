@@ -41,12 +41,14 @@ type program struct {
 	frontend *cil.Frontend
 	graph    *reach.Graph
 	world    *describe.World
+	data     map[string][]byte // of the kernel's linked strings, by name
 }
 
 func compile(ctx context.Context, options Options) (*Result, error) {
 	start := time.Now()
 	properties := settleProperties(options.Properties)
-	p, err := load(options, properties)
+	plan, switches := planCultures(options, properties)
+	p, err := load(options, switches)
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +62,9 @@ func compile(ctx context.Context, options Options) (*Result, error) {
 		}
 	}
 	if err := p.graph.Check(); err != nil {
+		return nil, err
+	}
+	if p.data, err = plan.Data(ctx, options.SDK, p.graph); err != nil {
 		return nil, err
 	}
 	result := &Result{Warnings: p.graph.Warnings()}

@@ -21,7 +21,7 @@ func TestFirstPhase(t *testing.T) {
 	}
 	var reached []string
 	result, err := aot.Compile(t.Context(), aot.Options{
-		Entry: program.Main, Runtime: runtime, Framework: dotnet.Framework, Assemblies: program.Assemblies, Properties: program.Properties,
+		Entry: program.Main, Runtime: runtime, SDK: dotnet, Framework: dotnet.Framework, Assemblies: program.Assemblies, Properties: program.Properties,
 		Kernel: os.DirFS(".."), Target: aot.Linux, Platform: boot.Linux(), Optimize: true, Verify: true,
 		Inspect: aot.Inspect{Why: func(symbol *ir.Symbol) bool {
 			reached = append(reached, symbol.Name)

@@ -141,5 +141,8 @@ func (p *closedProgram) define(symbol *ir.Symbol) *link.Object {
 	case p.kernel.Defines(symbol):
 		return p.kernel.Object(symbol)
 	}
+	if contents, ok := p.data[symbol.Name]; ok {
+		return stringObject(symbol, contents)
+	}
 	return p.platform.Define(symbol.Name, p.lookup)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/redline/redline/aot/link"
+	"github.com/redline/redline/aot/sdk"
 	"github.com/redline/redline/ir"
 )
 
@@ -24,6 +25,7 @@ type Options struct {
 	Framework  string            // folder of the shared framework
 	Assemblies map[string]string // path of every assembly that may be referenced, by simple name
 	Properties map[string]string // runtimeconfig.json's configProperties
+	SDK        *sdk.SDK          // is asked for culture data, if the program needs any
 	Kernel     fs.FS             // the module's korlib and ehtable folders
 	Target     Target
 	Platform   link.Platform // the target's boot code

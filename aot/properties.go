@@ -7,7 +7,6 @@ var fixedProperties = map[string]string{
 	"System.Diagnostics.Debugger.IsSupported":                                    "false",
 	"System.Diagnostics.Metrics.Meter.IsSupported":                               "false",
 	"System.Diagnostics.Tracing.EventSource.IsSupported":                         "false",
-	"System.Globalization.Invariant":                                             "true",
 	"System.Reflection.Metadata.MetadataUpdater.IsSupported":                     "false",
 	"System.Runtime.CompilerServices.RuntimeFeature.IsDynamicCodeSupported":      "false",
 	"System.Runtime.InteropServices.BuiltInComInterop.IsSupported":               "false",

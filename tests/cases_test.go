@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/redline/redline"
 	"github.com/redline/redline/aot"
+	"github.com/redline/redline/aot/cultures"
 	"github.com/redline/redline/aot/sdk/sdktest"
 	"github.com/redline/redline/qemu"
 )
@@ -34,6 +36,7 @@ type machine struct {
 	memory uint64
 	cpus   []int // one run with each; a single CPU if empty
 	stress int   // allocations between collections in a second run, under the collector's stress mode
+	icu    bool  // instead of invariant globalization
 }
 
 func (m machine) cpuCounts() []int {
@@ -44,9 +47,10 @@ func (m machine) cpuCounts() []int {
 }
 
 var groupMachines = map[string]machine{
-	"eh":      {stress: 3},
-	"threads": {stress: 20, cpus: []int{1, 2, 4}},
-	"gc":      {stress: 3, memory: 64 << 20}, // small, for the cases that fill the heap
+	"eh":       {stress: 3},
+	"cultures": {icu: true},
+	"threads":  {stress: 20, cpus: []int{1, 2, 4}},
+	"gc":       {stress: 3, memory: 64 << 20}, // small, for the cases that fill the heap
 }
 
 // TestCases runs each cases/GROUP/NAME.cs or NAME.il on both targets, with and
@@ -76,6 +80,7 @@ func TestCases(t *testing.T) {
 			}
 			for _, target := range []aot.Target{aot.Linux, aot.PC} {
 				options := redline.BuildOptions{Inputs: []string{assembly}, Target: target}
+				options.Properties = map[string]string{cultures.InvariantProperty: strconv.FormatBool(!m.icu)}
 				t.Run(string(target), func(t *testing.T) { checkCase(t, options, string(want), m) })
 				options.Unoptimized = true
 				t.Run(string(target)+"-O0", func(t *testing.T) { checkCase(t, options, string(want), machine{memory: m.memory}) })
@@ -113,7 +118,8 @@ func transcript(stdout []byte, code int) string { return fmt.Sprintf("%sexit %d\
 
 func recordOutput(t *testing.T, assembly, path string, m machine) {
 	cmd := sdktest.Find(t).Command(t.Context(), "exec", "--runtimeconfig", "testdata/cases.runtimeconfig.json", assembly)
-	cmd.Env = append(cmd.Env, fmt.Sprintf("DOTNET_GCHeapHardLimit=%x", m.memory))
+	cmd.Env = append(cmd.Env, fmt.Sprintf("DOTNET_GCHeapHardLimit=%x", m.memory),
+		"LC_ALL=C", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT="+strconv.FormatBool(!m.icu))
 	stdout, err := cmd.Output()
 	if cmd.ProcessState == nil {
 		t.Fatal(err)

@@ -22,7 +22,7 @@ type intrinsics map[string]intrinsic
 // intrinsicTable lists the intrinsics of CoreLib and korlib/managed, by type.
 func intrinsicTable() map[string]intrinsics {
 	table := map[string]intrinsics{}
-	for _, part := range []map[string]intrinsics{memoryIntrinsics(), numericIntrinsics(), vectorIntrinsics(), typeIntrinsics(), runtimeIntrinsics()} {
+	for _, part := range []map[string]intrinsics{memoryIntrinsics(), numericIntrinsics(), vectorIntrinsics(), typeIntrinsics(), runtimeIntrinsics(), cultureIntrinsics()} {
 		for name, methods := range part {
 			if table[name] == nil {
 				table[name] = intrinsics{}

@@ -13,7 +13,8 @@ import (
 type sourceSettings struct {
 	name           string
 	implicitUsings bool
-	options        []string // for csc, where the last of a kind wins
+	options        []string       // for csc, where the last of a kind wins
+	properties     map[string]any // for runtimeconfig.json
 }
 
 // leadingTrivia matches one piece of what may precede a C# file's first token.
@@ -92,7 +93,11 @@ func (s *sourceSettings) setProperty(name, value string) bool {
 	case "outputtype":
 		return lower == "exe"
 	case "invariantglobalization":
-		return on
+		s.properties["System.Globalization.Invariant"] = on
+	case "redlinecultures":
+		s.properties["Redline.Cultures"] = value
+	case "redlinetimezones":
+		s.properties["Redline.TimeZones"] = value
 	case "publishaot", "packastool": // about publishing, not about the program
 	default:
 		return false

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,9 +29,9 @@ const symbols = "TRACE;NET;NET10_0;NETCOREAPP;NET5_0_OR_GREATER;NET6_0_OR_GREATE
 	"NET8_0_OR_GREATER;NET9_0_OR_GREATER;NET10_0_OR_GREATER;NETCOREAPP1_0_OR_GREATER;NETCOREAPP1_1_OR_GREATER;" +
 	"NETCOREAPP2_0_OR_GREATER;NETCOREAPP2_1_OR_GREATER;NETCOREAPP2_2_OR_GREATER;NETCOREAPP3_0_OR_GREATER;NETCOREAPP3_1_OR_GREATER"
 
-// runtimeConfig lets dotnet run a compiled program as Redline does.
-const runtimeConfig = `{"runtimeOptions": {"tfm": "net10.0", "framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"},
-	"configProperties": {"System.Globalization.Invariant": true}}}
+// runtimeConfigFormat lets dotnet run a compiled program as Redline does.
+const runtimeConfigFormat = `{"runtimeOptions": {"tfm": "net10.0", "framework": {"name": "Microsoft.NETCore.App", "version": "10.0.0"},
+	"configProperties": %s}}
 `
 
 // Compile compiles C# files as `dotnet run app.cs` does, and returns the path of
@@ -40,7 +41,7 @@ func (s *SDK) Compile(ctx context.Context, paths []string, configuration Configu
 	if err != nil {
 		return "", err
 	}
-	settings := sourceSettings{name: stem(paths[0]), implicitUsings: true, options: []string{
+	settings := sourceSettings{name: stem(paths[0]), implicitUsings: true, properties: map[string]any{}, options: []string{
 		"-target:exe", "-unsafe", "-nullable:enable", "-debug:portable", "-warn:0", "-skipanalyzers",
 		"-features:FileBasedProgram", "-define:" + symbols + ";" + strings.ToUpper(string(configuration)),
 	}}
@@ -52,6 +53,11 @@ func (s *SDK) Compile(ctx context.Context, paths []string, configuration Configu
 			return "", err
 		}
 	}
+	properties, err := json.Marshal(settings.properties)
+	if err != nil {
+		return "", err
+	}
+	runtimeConfig := fmt.Sprintf(runtimeConfigFormat, properties)
 	prelude := assemblyInfo
 	if settings.implicitUsings {
 		prelude = implicitUsings + prelude

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/redline/redline"
 	"github.com/redline/redline/aot"
+	"github.com/redline/redline/aot/cultures"
 )
 
 const inputHelp = "INPUT is one or more .cs files, a project file or folder, or an assembly (.dll)."
@@ -40,6 +42,10 @@ func (f *buildFlags) build(ctx context.Context, inputs []string) (*redline.Image
 	}
 	options := f.options
 	options.Inputs, options.Unoptimized, options.Verify = inputs, f.level == 0, os.Getenv("REDLINE_VERIFY") == "1"
+	// dotnet reads this when a program starts, but an image is built one way or the other.
+	if invariant, err := strconv.ParseBool(os.Getenv("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT")); err == nil {
+		options.Properties = map[string]string{cultures.InvariantProperty: strconv.FormatBool(invariant)}
+	}
 	var finish func()
 	options.Progress, finish = showProgress()
 	image, err := redline.Build(ctx, options)

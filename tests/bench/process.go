@@ -46,7 +46,7 @@ func (r result) nanosecondsPerOp() float64 { return r.value("best_ns") / r.value
 func wallTime(r result) float64 { return r.seconds }
 
 func (s *session) execute(c contender) (result, error) {
-	environment := os.Environ()
+	environment := append(os.Environ(), "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
 	for strings.Contains(c[0], "=") && !strings.Contains(c[0], "/") {
 		environment, c = append(environment, c[0]), c[1:]
 	}

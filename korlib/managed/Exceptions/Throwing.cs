@@ -68,7 +68,7 @@ internal static unsafe class Throwing
 
     [Helper]
     [DoesNotReturn]
-    private static void ThrowUnsupported(string message) => throw new PlatformNotSupportedException(message);
+    public static void ThrowUnsupported(string message) => throw new PlatformNotSupportedException(message);
 
     [Helper]
     [DoesNotReturn]
