@@ -52,7 +52,7 @@ static class Program
         foreach ((string text, string pattern) in new[]
         {
             ("résumé résumé", "re\u0301sume\u0301"), ("résumé", "resume"), ("cafe\u0301", "cafe"), ("Ünïcode ünïcode", "ÜNÏ"), ("œuf", "o"),
-            ("a\u00ADb-é", "ab"), ("é-x-é", "éx"), ("é\r\nb", "\nb"), ("한글", "글"), ("x😀y😀y", "😀y"), ("é", ""),
+            ("a\u00ADb-é", "ab"), ("é-x-é", "éx"), ("é\r\nb", "\nb"), ("한글", "글"), ("x𐐀y𐐨y", "𐐨y"), ("é", ""),
         })
         {
             Console.Write($"{Show(pattern)} in {Show(text)}:");
