@@ -248,16 +248,22 @@ func (g *generator) loop(depth int) {
 	if stride < 0 {
 		sides = []*ir.Value{limit, g.Get(counter)}
 	}
-	g.Branch(g.Emit(pick(g, ir.OpLt, ir.OpLt, ir.OpLe, ir.OpLtU, ir.OpNe), ir.I32, sides...), body, end)
+	more := g.Emit(pick(g, ir.OpLt, ir.OpLt, ir.OpLe, ir.OpLtU, ir.OpNe), ir.I32, sides...)
+	if g.IntN(3) == 0 {
+		g.Branch(g.Emit(ir.OpEq, ir.I32, more, g.Func.Const(ir.I32, 0)), end, body)
+	} else {
+		g.Branch(more, body, end)
+	}
+	increment := pick(g, g.Func.Const(ir.I32, stride), g.Func.Const(ir.I32, stride), g.Params()[0])
 	g.counters, g.exits = append(g.counters, counter), append(g.exits, end)
 	g.Block = body
 	for range g.IntN(3) {
-		index := g.Emit(ir.OpAdd, ir.I32, g.Get(counter), pick(g, g.Func.Const(ir.I32, 0), g.number(ir.I32, 0)))
+		index := g.Emit(pick(g, ir.OpAdd, ir.OpSub), ir.I32, g.Get(counter), pick(g, g.Func.Const(ir.I32, 0), g.number(ir.I32, 0)))
 		g.Check(g.Emit(ir.OpLeU, ir.I32, g.number(ir.I32, g.IntN(2)), index), g.failures[0])
 	}
 	g.fill(g.Block, step, depth)
 	g.counters, g.exits = g.counters[:len(g.counters)-1], g.exits[:len(g.exits)-1]
-	g.Set(counter, g.Emit(ir.OpAdd, ir.I32, g.Get(counter), g.Func.Const(ir.I32, stride)))
+	g.Set(counter, g.Emit(ir.OpAdd, ir.I32, g.Get(counter), increment))
 	g.burn(fuel, header, end)
 	g.Block = end
 }

@@ -56,6 +56,9 @@ func mayOverlap(a, b place) bool {
 		x, y := a.base.Int+a.offset, b.base.Int+b.offset
 		return x < y+b.size && y < x+a.size
 	}
+	if a.base.Op == ir.OpThreadPointer && b.flags != 0 || b.base.Op == ir.OpThreadPointer && a.flags != 0 {
+		return false
+	}
 	x, y := root(a.base), root(b.base)
 	if x == nil || y == nil {
 		// What a function was given cannot point at what it made itself.

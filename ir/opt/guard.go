@@ -55,7 +55,7 @@ func (o *Optimizer) guardCalls() bool {
 func (o *Optimizer) chooseTargets(call *ir.Value, targets []Target, size *int) (chosen []Target) {
 	var tiny []Target
 	for _, target := range targets {
-		if t, worthwhile := o.judge(call, target.Function, size); worthwhile {
+		if t, worthwhile := o.judge(call, target.Function, size); worthwhile && len(t.body.Clauses()) == 0 {
 			if chosen = append(chosen, target); t.size <= tinyTarget {
 				tiny = append(tiny, target)
 			}

@@ -170,14 +170,35 @@ func (w *walk) fixedContents(at place, invariant bool) *ir.Value {
 		} else if ok {
 			return w.f.Const(ir.I64, number)
 		}
-	case at.size == 4 && at.base.IsAllocation():
-		if call := at.base.Args[0]; at.offset == 0 && len(call.Args) > 1 {
-			return call.Args[1].Original()
-		} else if at.offset == ir.LengthOffset && call.Callee().Has(ir.HasLength) && invariant {
+	case at.size == 4 && at.offset == 0:
+		return classOf(at.base, 2)
+	case at.size == 4 && at.offset == ir.LengthOffset && invariant && at.base.IsAllocation():
+		if call := at.base.Args[0]; call.Callee().Has(ir.HasLength) {
 			return call.Args[2].Original()
 		}
 	}
 	return nil
+}
+
+// classOf returns the first word of a new object, or of any of those that a phi chooses from.
+func classOf(object *ir.Value, depth int) (class *ir.Value) {
+	if object.IsAllocation() && len(object.Args[0].Args) > 1 {
+		return object.Args[0].Args[1].Original()
+	}
+	if object.Op != ir.OpPhi || depth == 0 {
+		return nil
+	}
+	for _, arg := range object.Args {
+		if arg = arg.Original(); arg == object {
+			continue
+		}
+		own := classOf(arg, depth-1)
+		if own == nil || !own.IsLeaf() || class != nil && own != class {
+			return nil
+		}
+		class = own
+	}
+	return class
 }
 
 func (w *walk) learnAllocation(object *ir.Value) {

@@ -14,7 +14,8 @@ const (
 	preferredAllowance = 600
 	// Each argument that tells the callee something adds to the allowance.
 	constantBonus = 8
-	objectBonus   = 30
+	slotBonus     = 30
+	objectBonus   = 60 // inlining every use of a new object may save allocating it
 
 	// maxCandidateSize is the largest callee worth optimising to see if it can be inlined.
 	maxCandidateSize = 200
@@ -205,6 +206,10 @@ func matches(call *ir.Value, signature *ir.Signature) bool {
 func (o *Optimizer) allowance(call *ir.Value, callee *ir.Symbol) int {
 	switch caller := o.f.Symbol; {
 	case call.Block.Cold:
+		// A finally's Dispose must not be all that keeps an enumerator in the heap.
+		if len(call.Args) == 2 && call.Args[1].IsAllocation() && !call.Args[1].Block.Cold {
+			return objectBonus
+		}
 		return 0
 	case callee.Has(ir.PreferInline|ir.InlineLate) && !isDispatcher(caller), callee == o.FieldBarrier, callee == o.IndirectBarrier:
 		return preferredAllowance
@@ -216,8 +221,10 @@ func (o *Optimizer) allowance(call *ir.Value, callee *ir.Symbol) int {
 		allowance = loopAllowance
 	}
 	for _, arg := range call.Args[1:] {
-		if arg.Op == ir.OpSlotAddress || arg.IsAllocation() {
+		if arg.IsAllocation() {
 			allowance += objectBonus
+		} else if arg.Op == ir.OpSlotAddress {
+			allowance += slotBonus
 		} else if arg.IsLeaf() {
 			allowance += constantBonus
 		}
