@@ -57,6 +57,32 @@ func (o *Optimizer) markCold() bool {
 	return false
 }
 
+// markSlowPaths reads the idiom of a function that asks to be inlined and has a way
+// through with no call: its calls of functions that ask not to be are seldom made.
+func (o *Optimizer) markSlowPaths() bool {
+	late := o.f.Symbol.Has(ir.InlineLate)
+	if len(o.f.Blocks) == 1 || !late && !o.f.Symbol.Has(ir.PreferInline) {
+		return false
+	}
+	isCall := func(v *ir.Value) bool { return v.Op == ir.OpCall }
+	isSlow := func(v *ir.Value) bool { return isCall(v) && (late || v.Callee() != nil && v.Callee().Has(ir.NoInline)) }
+	o.marks = zeroed(o.marks, o.f.NumBlocks())
+	var hasFastPath func(b *ir.Block) bool
+	hasFastPath = func(b *ir.Block) bool {
+		if o.marks[b.ID] || b.Cold || slices.ContainsFunc(b.Values, isCall) {
+			return false
+		}
+		o.marks[b.ID] = true
+		return b.Kind == ir.Return || slices.ContainsFunc(normalSuccs(b), hasFastPath)
+	}
+	if hasFastPath(o.f.Blocks[0]) {
+		for _, b := range o.f.Blocks {
+			b.Cold = b.Cold || slices.ContainsFunc(b.Values, isSlow)
+		}
+	}
+	return false
+}
+
 func normalSuccs(b *ir.Block) []*ir.Block {
 	if b.Kind == ir.Invoke {
 		return b.Succs[:1]

@@ -31,7 +31,7 @@ func (o *Optimizer) inlineAll(sites []site) bool {
 }
 
 func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Func) {
-	f, b, late := o.f, call.Block, callee.Symbol.Has(ir.InlineLate)
+	f, b := o.f, call.Block
 	at := len(b.Values) - 1
 	for b.Values[at] != call {
 		at--
@@ -57,9 +57,7 @@ func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Func) {
 	b.AddEdge(f.Blocks[first])
 
 	for _, block := range f.Blocks[first:] {
-		// What is inlined late is a fast path, and its calls are the slow one.
-		slow := late && block != f.Blocks[first] && slices.ContainsFunc(block.Values, func(v *ir.Value) bool { return v.Op == ir.OpCall })
-		block.Cold = block.Cold || b.Cold || slow
+		block.Cold = block.Cold || b.Cold
 		if block.Kind == ir.Return {
 			block.AddEdge(after)
 		}

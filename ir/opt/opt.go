@@ -73,6 +73,7 @@ const (
 	fold
 	propagate
 	markCold
+	markSlowPaths
 	unallocate
 	removeEmptyHandlers
 	hoist
@@ -84,6 +85,7 @@ const (
 	expandBarriers
 	expandDivisions
 	convertBranches
+	sink
 	passCount
 )
 
@@ -93,6 +95,7 @@ var passes = [passCount]pass{
 	fold:                {"fold", (*Optimizer).fold, false},
 	propagate:           {"propagate", (*Optimizer).propagate, false},
 	markCold:            {"cold", (*Optimizer).markCold, false},
+	markSlowPaths:       {"slowpaths", (*Optimizer).markSlowPaths, true},
 	unallocate:          {"unallocate", (*Optimizer).unallocate, true},
 	removeEmptyHandlers: {"handlers", (*Optimizer).removeEmptyHandlers, true},
 	hoist:               {"hoist", (*Optimizer).hoist, true},
@@ -103,6 +106,7 @@ var passes = [passCount]pass{
 	inlineLate:          {"inlinelate", (*Optimizer).inlineLate, true},
 	expandBarriers:      {"barriers", (*Optimizer).expandBarriers, false},
 	expandDivisions:     {"divisions", (*Optimizer).expandDivisions, true},
+	sink:                {"sink", (*Optimizer).sink, true},
 	convertBranches:     {"selects", (*Optimizer).convertBranches, true},
 }
 
@@ -137,6 +141,7 @@ func (o *Optimizer) Optimize(f *ir.Func, program Program) {
 	if o.inlineDeeply() || o.optimizing {
 		o.settleAndInline()
 	}
+	o.run(markSlowPaths)
 }
 
 // inlineDeeply also judges the calls that came in with the callees, now that it
@@ -198,6 +203,7 @@ func (o *Optimizer) Lower(f *ir.Func, program Program) {
 	}
 	// Selects come last, since they hide the branches that facts are drawn from.
 	o.run(convertBranches)
+	o.run(sink)
 }
 
 // settle propagates values, which may free more slots, which hold more values.
