@@ -98,6 +98,8 @@ need_sdk() {
 	conda_install "$data/conda" dotnet-sdk=10 && sdk_found && return
 	say "installing the .NET 10 SDK with Microsoft's script in $data/dotnet"
 	download https://dot.net/v1/dotnet-install.sh | bash -s -- --channel 10.0 --install-dir "$data/dotnet" --no-path >&2 || true
+	# The other two ways bring ICU along. A build needs it for a program that uses cultures.
+	[[ $(PATH=$PATH:/sbin ldconfig -p) == *libicuuc* ]] || system_install libicu-dev libicu icu || say "install libicu to build programs that use cultures"
 	sdk_found || fail "the .NET 10 SDK is needed: install it from https://dotnet.microsoft.com/download"
 }
 
@@ -116,6 +118,9 @@ need_grub() {
 	[[ -d /usr/lib/grub/i386-pc ]] || system_install grub-pc-bin grub2-pc-modules grub || fail "GRUB is needed: install grub-pc-bin"
 }
 need_gdb() { need_command gdb gdb gdb gdb; }
+need_time_zones() {
+	[[ -e /usr/share/zoneinfo/Europe/Berlin ]] || system_install tzdata tzdata tzdata || fail "the time zone database is needed: install tzdata"
+}
 need_ilasm() { need_command ilasm mono-devel mono-devel mono; }
 
 build_redline() {
