@@ -24,6 +24,21 @@ func cleanCards(start, end magic.Address) {
 	magic.Clear(start>>cardShift, uintptr(alignUp(end, cardSize)>>cardShift-start>>cardShift))
 }
 
+// cleanYoungCards clears those of b's cards that cover no old object.
+func cleanYoungCards(b *block) {
+	if b.liveBytes == 0 {
+		cleanCards(b.start(), b.start()+blockSize)
+		return
+	}
+	const bothLines = lineOld<<8 | lineOld
+	cards := magic.At[[blockSize / cardSize]uint8](b.start() >> cardShift)
+	for i, lines := range magic.At[[blockSize / cardSize]uint16](b.start() >> lineShift) {
+		if lines&bothLines == 0 {
+			cards[i] = 0
+		}
+	}
+}
+
 // nextDirtyCard returns the start of the first dirty card in [start, end), or
 // end. Both are multiples of cardSize, and end of a page.
 func nextDirtyCard(start, end magic.Address) magic.Address {

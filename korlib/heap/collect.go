@@ -109,9 +109,7 @@ func closeBuffers() {
 func prepareMinor() {
 	for b := small.active; b != nil; b = b.next {
 		b.evacuating = policy.copiesYoung && !b.anchored
-		if b.liveBytes == 0 {
-			cleanCards(b.start(), b.start()+blockSize) // with no old object, they tell nothing
-		}
+		cleanYoungCards(b)
 	}
 	for l := large.young; l != nil; l = l.next {
 		cleanCards(l.object(), l.end())

@@ -7,8 +7,10 @@ const (
 	// leastBudget keeps collections from following each other in a nearly full heap.
 	leastBudget = 256 << 10
 
-	// minGrowth is how much the old objects may always grow between full collections.
-	minGrowth = 16 << 20
+	// Between full collections the old objects may double. Few of them may grow
+	// by more, from leastGrowth up to easyGrowth.
+	leastGrowth = 1 << 20
+	easyGrowth  = 16 << 20
 	// turnover is how many times its size the heap allocates before a full
 	// collection looks for old objects that have died without others replacing them.
 	turnover = 64
@@ -46,10 +48,10 @@ func footprint() uintptr {
 
 func (p *policyState) scheduleFull() {
 	live := tracer.smallBytes + tracer.largeBytes
-	growth := max(minGrowth, live)
+	growth := max(live, min(leastGrowth+4*live, easyGrowth))
 	p.fullAboveOccupied, p.fullAboveFootprint = occupied()+growth, footprint()+growth
 	p.fullBelowRoom = room() / 4
-	p.fullAfterAllocated = statistics.Allocated + turnover*(live+minGrowth)
+	p.fullAfterAllocated = statistics.Allocated + turnover*(live+growth)
 }
 
 // adapt learns from the collection that has just swept, and gives back the
