@@ -21,11 +21,12 @@ type Func struct {
 	Blocks []*Block // Blocks[0] is the entry and has no predecessors
 	Slots  []*Slot
 	Frames []InlineFrame // Frames[0] is the function itself
+	Arena  *Arena        // where new values and blocks come from first, or nil
 
 	valueCount, blockCount int32
 	leaves                 leafTable
-	valueSlab              []Value
-	blockSlab              []Block
+	values                 slabs[Value]
+	blocks                 slabs[Block]
 }
 
 // An InlineFrame is one activation of a source function within a Func.
@@ -157,11 +158,11 @@ func (f *Func) NumBlocks() int { return int(f.blockCount) }
 
 // NewBlock adds an empty Unreachable block.
 func (f *Func) NewBlock() *Block {
-	if len(f.blockSlab) == 0 {
-		f.blockSlab = make([]Block, min(1+f.blockCount/2, 32))
+	if len(f.blocks.rest) == 0 {
+		f.growBlocks()
 	}
-	b := &f.blockSlab[0]
-	f.blockSlab = f.blockSlab[1:]
+	b := &f.blocks.rest[0]
+	f.blocks.rest = f.blocks.rest[1:]
 	b.ID, b.Succs, b.Preds, b.Controls = f.blockCount, b.succStorage[:0], b.predStorage[:0], b.controlStorage[:0]
 	f.blockCount++
 	f.Blocks = append(f.Blocks, b)
@@ -179,14 +180,4 @@ func (f *Func) NewSlot(size, align int32) *Slot {
 func (b *Block) AddEdge(to *Block) {
 	b.Succs = append(b.Succs, to)
 	to.Preds = append(to.Preds, b)
-}
-
-// Reserve makes room for blocks and values that are about to be added.
-func (f *Func) Reserve(blocks, values int) {
-	if len(f.blockSlab) < blocks && blocks > 2 {
-		f.blockSlab = make([]Block, blocks)
-	}
-	if len(f.valueSlab) < values && values > 16 {
-		f.valueSlab = make([]Value, values+values/4)
-	}
 }

@@ -15,12 +15,13 @@ type Loop struct {
 type Loops struct {
 	All       []*Loop // inner loops before those around them
 	innermost []*Loop // by block ID
+	work      []*Block
 }
 
 // Compute finds the loops of f, whose dominators are d.
 func (l *Loops) Compute(f *Func, d *Dominators) {
 	l.All, l.innermost = l.All[:0], l.innermost[:0]
-	var work []*Block
+	work := l.work[:0]
 	for i, header := range slices.Backward(d.Blocks) {
 		for _, pred := range header.Preds {
 			if d.Index(pred) >= i && d.Dominates(header, pred) {
@@ -33,8 +34,7 @@ func (l *Loops) Compute(f *Func, d *Dominators) {
 		if len(l.All) == 0 {
 			l.innermost = append(l.innermost, make([]*Loop, f.blockCount)...)
 		}
-		loop := &Loop{Header: header}
-		l.All = append(l.All, loop)
+		loop := l.add(header)
 		l.innermost[header.ID] = loop
 		for len(work) > 0 {
 			b := work[len(work)-1]
@@ -44,7 +44,7 @@ func (l *Loops) Compute(f *Func, d *Dominators) {
 			}
 		}
 	}
-	if len(l.All) == 0 {
+	if l.work = work; len(l.All) == 0 {
 		return
 	}
 	for _, b := range d.Blocks {
@@ -55,6 +55,17 @@ func (l *Loops) Compute(f *Func, d *Dominators) {
 			}
 		}
 	}
+}
+
+// add starts a loop, in the memory of an earlier Compute's if there is one.
+func (l *Loops) add(header *Block) *Loop {
+	l.All = slices.Grow(l.All, 1)[:len(l.All)+1]
+	loop := &l.All[len(l.All)-1]
+	if *loop == nil {
+		*loop = new(Loop)
+	}
+	**loop = Loop{Header: header, Blocks: (*loop).Blocks[:0]}
+	return *loop
 }
 
 // claim puts b, or the finished loop that holds it, in loop, and returns the blocks that lead there.

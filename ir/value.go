@@ -96,11 +96,11 @@ type Value struct {
 
 // NewValue returns a value that is in no block yet.
 func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
-	if len(f.valueSlab) == 0 {
-		f.valueSlab = make([]Value, min(8+f.valueCount/2, 256))
+	if len(f.values.rest) == 0 {
+		f.growValues()
 	}
-	v := &f.valueSlab[0]
-	f.valueSlab = f.valueSlab[1:]
+	v := &f.values.rest[0]
+	f.values.rest = f.values.rest[1:]
 	v.Op, v.Type, v.ID = op, t, f.valueCount
 	v.Args = append(v.argStorage[:0], args...)
 	f.valueCount++

@@ -17,6 +17,7 @@ type Variables struct {
 	variables []variable
 	events    []event
 	runs      []run // by block ID
+	spare     []blockValues
 }
 
 type variable struct {
@@ -97,13 +98,14 @@ func (vs *Variables) record(id Variable, e event) {
 // Resolve replaces the stand-ins, removes all copies, and forgets the variables.
 // Every block of the function must be reachable.
 func (vs *Variables) Resolve() {
-	r := resolver{f: vs.Func}
+	r := resolver{f: vs.Func, blocks: vs.spare[:0]}
 	for id, v := range vs.variables {
 		if !v.hasReads {
 			continue
 		}
-		if r.blocks == nil {
-			r.blocks = make([]blockValues, vs.Func.NumBlocks())
+		if len(r.blocks) == 0 {
+			r.blocks = append(r.blocks, make([]blockValues, vs.Func.NumBlocks())...)
+			vs.spare = r.blocks
 		}
 		r.stamp, r.typ = int32(id+1), v.typ
 		for i := v.last; i != 0; i = vs.events[i-1].previous {

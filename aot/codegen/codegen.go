@@ -37,7 +37,8 @@ type Options struct {
 	// Targets, if set, lists in a fixed order the functions that the indirect calls
 	// of an ir.Signature's Family are likely to reach. It is called concurrently.
 	Targets func(family any) []opt.Target
-	// Observe, if set, is shown each function as it goes to the back end. It is called concurrently.
+	// Observe, if set, is shown each function as it goes to the back end. It is called
+	// concurrently, and must not keep the function.
 	Observe func(*ir.Func)
 }
 
@@ -89,6 +90,7 @@ func (c *compilation) enqueue(symbols iter.Seq[*ir.Symbol]) {
 type worker struct {
 	*compilation
 	backEnd    *x86.Compiler
+	arena      ir.Arena
 	known      map[*ir.Symbol]*unit
 	optimizers []*opt.Optimizer // idle ones; a caller's is busy while its callees are optimised
 }
@@ -147,7 +149,9 @@ func (w *worker) compile(u *unit) *link.Object {
 	if w.options.Observe != nil {
 		w.options.Observe(f)
 	}
-	return w.backEnd.Compile(f)
+	object := w.backEnd.Compile(f)
+	w.arena.Recycle(f)
+	return object
 }
 
 func (w *worker) withOptimizer(work func(*opt.Optimizer)) {
@@ -156,7 +160,7 @@ func (w *worker) withOptimizer(work func(*opt.Optimizer)) {
 		o, w.optimizers = w.optimizers[n-1], w.optimizers[:n-1]
 	} else {
 		o = &opt.Optimizer{Options: opt.Options{
-			Optimize: w.options.Optimize, Verify: w.options.Verify,
+			Optimize: w.options.Optimize, Verify: w.options.Verify, Arena: &w.arena,
 			FieldBarrier: w.options.FieldBarrier, IndirectBarrier: w.options.IndirectBarrier,
 		}}
 	}

@@ -16,14 +16,14 @@ type cloner struct {
 
 // Clone returns a copy of f with dense IDs.
 func (o *Optimizer) Clone(f *ir.Func) *ir.Func {
-	to := &ir.Func{Symbol: f.Symbol}
-	o.cloner.copyBody(to, f, nil, ir.Pos{}, nil)
+	to := &ir.Func{Symbol: f.Symbol, Arena: o.Arena}
+	o.cloner.begin(to, f, ir.Pos{}, nil)
+	o.cloner.copyBlocks(f, nil)
 	return to
 }
 
-// copyBody adds the blocks of from to the end of to's, as a frame called at site,
-// within the clause outer. The parameters become arguments, unless that is nil.
-func (c *cloner) copyBody(to, from *ir.Func, arguments []*ir.Value, site ir.Pos, outer *ir.Clause) {
+// begin adds the frames and slots of from to to's, for a call at site within the clause outer.
+func (c *cloner) begin(to, from *ir.Func, site ir.Pos, outer *ir.Clause) {
 	c.to, c.outer, c.frame = to, outer, int32(len(to.Frames))
 	c.values, c.blocks = zeroed(c.values, from.NumValues()), zeroed(c.blocks, from.NumBlocks())
 	c.slots, c.clauses = c.slots[:0], c.clauses[:0]
@@ -38,26 +38,33 @@ func (c *cloner) copyBody(to, from *ir.Func, arguments []*ir.Value, site ir.Pos,
 		}
 		c.slots = append(c.slots, slot)
 	}
+}
+
+// appendValues appends copies of b's values to list. The parameters become arguments, unless that is nil.
+func (c *cloner) appendValues(list []*ir.Value, b, in *ir.Block, arguments []*ir.Value) []*ir.Value {
+	for _, v := range b.Values {
+		if v.Op == ir.OpParam && arguments != nil {
+			c.values[v.ID] = arguments[v.Int]
+			continue
+		}
+		value := c.to.NewValue(v.Op, v.Type, v.Args...)
+		value.Width, value.Flags, value.Pos, value.Int, value.Aux, value.Block = v.Width, v.Flags, c.pos(v.Pos), v.Int, v.Aux, in
+		c.values[v.ID], list = value, append(list, value)
+	}
+	return list
+}
+
+// copyBlocks adds the blocks of from to the end of the function.
+func (c *cloner) copyBlocks(from *ir.Func, arguments []*ir.Value) {
 	count := 0
 	for _, b := range from.Blocks {
 		count += len(b.Values)
 	}
-	to.Reserve(len(from.Blocks), count)
 	space := make([]*ir.Value, count)
 	for _, b := range from.Blocks {
-		block := to.NewBlock()
+		block := c.to.NewBlock()
 		c.blocks[b.ID] = block
-		block.Values, space = space[:0:len(b.Values)], space[len(b.Values):]
-		for _, v := range b.Values {
-			if v.Op == ir.OpParam && arguments != nil {
-				c.values[v.ID] = arguments[v.Int]
-				continue
-			}
-			value := to.NewValue(v.Op, v.Type, v.Args...)
-			value.Width, value.Flags, value.Pos, value.Int, value.Aux = v.Width, v.Flags, c.pos(v.Pos), v.Int, v.Aux
-			c.values[v.ID] = value
-			block.Append(value)
-		}
+		block.Values, space = c.appendValues(space[:0:len(b.Values)], b, block, arguments), space[len(b.Values):]
 	}
 	for _, b := range from.Blocks {
 		block := c.blocks[b.ID]

@@ -12,7 +12,9 @@ type duplicator struct {
 }
 
 func (o *Optimizer) newDuplicator() *duplicator {
-	return &duplicator{Optimizer: o, variableOf: make([]ir.Variable, o.f.NumValues()), twinOf: make([]*ir.Value, o.f.NumValues())}
+	d := &o.duplicator
+	*d = duplicator{Optimizer: o, variableOf: zeroed(d.variableOf, o.f.NumValues()), twinOf: zeroed(d.twinOf, o.f.NumValues())}
+	return d
 }
 
 // copyValues makes a block with copies of original's values, whose operands are still the originals.

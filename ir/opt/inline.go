@@ -36,8 +36,13 @@ func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Func) {
 	for b.Values[at] != call {
 		at--
 	}
+	invoked := b.Kind == ir.Invoke && at == len(b.Values)-1
+	if len(callee.Blocks) == 1 && callee.Blocks[0].Kind == ir.Return && !invoked && len(b.Values)-at < maxShifted {
+		o.splice(b, at, callee)
+		return
+	}
 	var after *ir.Block
-	if b.Kind == ir.Invoke && at == len(b.Values)-1 {
+	if invoked {
 		after = b.Succs[0]
 	} else {
 		after = f.SplitBlock(b, at+1)
@@ -45,7 +50,8 @@ func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Func) {
 	b.Values = b.Values[:at]
 
 	first := len(f.Blocks)
-	o.cloner.copyBody(f, callee, call.Args[1:], call.Pos, b.Clause)
+	o.cloner.begin(f, callee, call.Pos, b.Clause)
+	o.cloner.copyBlocks(callee, call.Args[1:])
 	if callee.Symbol.Origin == (guard{}) {
 		dropFrame(f, first, call.Pos)
 	}
@@ -79,6 +85,26 @@ func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Func) {
 	for _, pred := range after.Preds {
 		pred.Kind, pred.Controls = ir.Jump, pred.Controls[:0]
 	}
+}
+
+// maxShifted keeps splicing from taking quadratic time in a long block.
+const maxShifted = 200
+
+// splice is the short way for the commonest callee, a single block: it replaces the call at b.Values[at].
+func (o *Optimizer) splice(b *ir.Block, at int, callee *ir.Func) {
+	call, body, c := b.Values[at], callee.Blocks[0], &o.cloner
+	c.begin(o.f, callee, call.Pos, nil)
+	o.values = c.appendValues(o.values[:0], body, b, call.Args[1:])
+	for _, v := range o.values {
+		c.translate(v.Args)
+	}
+	end := at + 1
+	for ; end < len(b.Values) && b.Values[end].Op == ir.OpResult; end++ {
+		result := b.Values[end]
+		result.ReplaceWith(body.Controls[result.Int])
+		c.translate(result.Args)
+	}
+	b.Values = slices.Replace(b.Values, at, end, o.values...)
 }
 
 // addExceptionEdges lets whatever may throw in f.Blocks[first:] reach the pads of

@@ -28,8 +28,9 @@ type Program interface {
 
 // Options choose what an Optimizer does.
 type Options struct {
-	Optimize bool // run the optional passes
-	Verify   bool // check the function after each pass
+	Optimize bool      // run the optional passes
+	Verify   bool      // check the function after each pass
+	Arena    *ir.Arena // for functions to grow into, or nil
 	// The functions (slot address, value) that follow stores flagged with these names.
 	FieldBarrier, IndirectBarrier *ir.Symbol
 }
@@ -51,6 +52,7 @@ type Optimizer struct {
 	variables  ir.Variables
 	walk       walk
 	cloner     cloner
+	duplicator duplicator
 	uses       []int32 // by value ID, as tidy last counted them
 	values     []*ir.Value
 	blocks     []*ir.Block
@@ -223,7 +225,7 @@ func (o *Optimizer) settle() (promoted bool) {
 func (o *Optimizer) start(f *ir.Func, program Program) *Optimizer {
 	o.f, o.program, o.variables.Func, o.resumable = f, program, f, o.resumable[:0]
 	o.optimizing = o.Options.Optimize && !f.Symbol.Has(ir.NoOptimize)
-	o.running = "the front end"
+	o.running, f.Arena = "the front end", o.Arena
 	o.verify()
 	return o
 }
