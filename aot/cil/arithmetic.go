@@ -42,7 +42,7 @@ func (im *importer) importArithmetic(in opcode.Instruction) bool {
 	case conversions[op].kind != nothing:
 		im.push(im.convert(im.pop(), conversions[op]))
 	case op == opcode.ConvRUn:
-		single := len(im.rest) > 0 && im.rest[0].Op == opcode.ConvR4
+		single := opcode.Decode(im.cil.Code, im.next).Op == opcode.ConvR4
 		im.push(im.unsignedToFloat(im.pop(), single))
 	case op == opcode.Neg:
 		v := im.pop()

@@ -1,6 +1,9 @@
 package cil
 
 import (
+	"slices"
+	"sort"
+
 	"github.com/redline/redline/aot/cil/opcode"
 	"github.com/redline/redline/aot/metadata"
 	"github.com/redline/redline/aot/types"
@@ -9,14 +12,17 @@ import (
 // A Block is a run of CIL that is entered only at its start, and lies wholly
 // inside or outside each try, filter and handler.
 type Block struct {
-	Instructions []opcode.Instruction
-	Flags        BlockFlags
-	// Entries counts the branches and fall-throughs that lead here.
+	Range
+	Flags BlockFlags
+	// Entries counts the branches and fall-throughs that lead here, up to two.
 	Entries int
 	InLoop  bool
+	LeftFor bool // a leave leads here
 	// Try is the first clause that a throw here consults, and Handler the
 	// innermost one whose handler or filter holds the block.
 	Try, Handler *Clause
+
+	code []byte
 }
 
 // BlockFlags say which parts of a method a block lies in, begins and ends.
@@ -35,83 +41,105 @@ const (
 	HandlerLast
 )
 
-// Begin is the offset of the block's first instruction.
-func (b *Block) Begin() int { return b.Instructions[0].Offset }
-
-// End is the offset just past the block.
-func (b *Block) End() int { return b.Instructions[len(b.Instructions)-1].Next }
-
-// Blocks are a method's blocks in order, and by the offset they begin at.
-type Blocks struct {
-	List []*Block
-	at   []*Block
+// Instructions yields the block's instructions.
+func (b *Block) Instructions(yield func(opcode.Instruction) bool) {
+	for offset := b.Begin; offset < b.End; {
+		instruction := opcode.Decode(b.code, offset)
+		if !yield(instruction) {
+			return
+		}
+		offset = instruction.Next
+	}
 }
 
+// Blocks are a method's blocks, in order.
+type Blocks []Block
+
 // At returns the block that begins at offset.
-func (b *Blocks) At(offset int) *Block {
-	if offset < 0 || offset >= len(b.at) || b.at[offset] == nil {
+func (b Blocks) At(offset int) *Block {
+	i, found := sort.Find(len(b), func(i int) int { return offset - b[i].Begin })
+	if !found {
 		invalid("control reaches offset %#x, where no instruction starts", offset)
 	}
-	return b.at[offset]
+	return &b[i]
 }
 
 func invalid(format string, args ...any) { types.Fail(types.InvalidProgram, format, args...) }
 
+// A mark is what SplitBlocks has learnt about one offset.
+type mark struct {
+	startsInstruction, startsBlock, leftFor bool
+	entries                                 uint8
+}
+
 // SplitBlocks cuts a method at every branch, branch target and clause edge.
-func SplitBlocks(body *metadata.Body) *Blocks {
+func SplitBlocks(body *metadata.Body) Blocks {
 	size := len(body.Code)
-	instructions := make([]opcode.Instruction, 0, size/2+1)
-	entries := make([]int32, size+1)
-	starts := make([]bool, size+1)
-	loops := make([]int32, size+1) // how many more backward branches span each offset than the one before
+	marks, cuts := make([]mark, size+1), 0
 	cut := func(offset int) {
 		if offset < 0 || offset > size {
 			invalid("offset %#x is outside the method", offset)
 		}
-		starts[offset] = true
-	}
-	branch := func(from opcode.Instruction, target int) {
-		cut(target)
-		entries[target]++
-		if target <= from.Offset {
-			loops[target]++
-			loops[from.Next]--
+		if !marks[offset].startsBlock {
+			marks[offset].startsBlock = true
+			cuts++
 		}
 	}
-	for offset := 0; offset < size; {
-		instruction := opcode.Decode(body.Code, offset)
-		instructions = append(instructions, instruction)
+	enter := func(offset int) { marks[offset].entries = min(marks[offset].entries+1, 2) }
+	var loops []Range
+	branch := func(from opcode.Instruction, target int) {
+		cut(target)
+		enter(target)
+		marks[target].leftFor = marks[target].leftFor || from.Op == opcode.Leave
+		if target <= from.Offset {
+			loops = append(loops, Range{target, from.Next})
+		}
+	}
+	cut(0)
+	enter(0)
+	for instruction := range (&Block{Range: Range{0, size}, code: body.Code}).Instructions {
+		marks[instruction.Offset].startsInstruction = true
 		if instruction.Op.Operand() == opcode.OperandTarget {
 			branch(instruction, instruction.Target())
 		}
 		for _, target := range instruction.Targets {
 			branch(instruction, target)
 		}
-		offset = instruction.Next
-		starts[offset] = starts[offset] || instruction.Op.Flow().EndsBlock()
+		if instruction.Op.Flow().EndsBlock() {
+			cut(instruction.Next)
+		}
 		if instruction.Op.Flow().FallsThrough() {
-			entries[offset]++
+			enter(instruction.Next)
 		}
 	}
-	entries[0]++
 	for _, clause := range body.Clauses {
 		for _, edge := range [...]int{clause.TryBegin, clause.TryEnd, clause.FilterBegin, clause.HandlerBegin, clause.HandlerEnd} {
 			cut(edge)
 		}
 	}
 
-	blocks := &Blocks{at: make([]*Block, size)}
-	first, depth := 0, int32(0)
-	for i, instruction := range instructions {
-		if starts[instruction.Next] || instruction.Next == size {
-			begin := instructions[first].Offset
-			depth += loops[begin]
-			block := &Block{Instructions: instructions[first : i+1], Entries: int(entries[begin]), InLoop: depth > 0}
-			blocks.List, blocks.at[begin] = append(blocks.List, block), block
-			first = i + 1
+	blocks := make(Blocks, 0, cuts)
+	for offset, m := range marks {
+		if m.startsBlock && m.startsInstruction {
+			if len(blocks) > 0 {
+				blocks[len(blocks)-1].End = offset
+			}
+			blocks = append(blocks, Block{Range: Range{offset, size}, Entries: int(m.entries), LeftFor: m.leftFor, code: body.Code})
 		}
 	}
+	blocks.markLoops(loops)
 	return blocks
+}
+
+func (b Blocks) markLoops(loops []Range) {
+	slices.SortFunc(loops, func(x, y Range) int { return x.Begin - y.Begin })
+	end := 0
+	for i := range b {
+		for ; len(loops) > 0 && loops[0].Begin <= b[i].Begin; loops = loops[1:] {
+			end = max(end, loops[0].End)
+		}
+		b[i].InLoop = b[i].Begin < end
+	}
 }
 
 // A Range is the CIL from Begin up to End.
@@ -141,7 +169,7 @@ type Clause struct {
 // MarkBlocks flags each block with the parts of clauses that it lies in, begins
 // and ends, and returns the clauses, linked in the order a throw consults them.
 // It rejects clauses that do not nest (ECMA-335 I.12.4.2.7).
-func MarkBlocks(blocks *Blocks, rows []metadata.Clause) []*Clause {
+func MarkBlocks(blocks Blocks, rows []metadata.Clause) []*Clause {
 	clauses := make([]*Clause, len(rows))
 	for i, row := range rows {
 		c := &Clause{Index: i, Kind: row.Kind, Class: row.Class, Try: Range{row.TryBegin, row.TryEnd}, Handler: Range{row.HandlerBegin, row.HandlerEnd}}
@@ -173,24 +201,24 @@ func MarkBlocks(blocks *Blocks, rows []metadata.Clause) []*Clause {
 }
 
 // mark sets flag on the blocks of part, and the two flags after it on the first and last.
-func (b *Blocks) mark(part Range, flag BlockFlags, visit func(*Block)) {
+func (b Blocks) mark(part Range, flag BlockFlags, visit func(*Block)) {
 	block := b.At(part.Begin)
 	block.Flags |= flag << 1
-	for ; ; block = b.At(block.End()) {
+	for ; ; block = b.At(block.End) {
 		block.Flags |= flag
 		visit(block)
-		if block.End() >= part.End {
+		if block.End >= part.End {
 			break
 		}
 	}
-	if block.End() != part.End {
+	if block.End != part.End {
 		invalid("a clause ends at offset %#x, where no instruction does", part.End)
 	}
 	block.Flags |= flag << 2
 }
 
 func (b *Block) enterHandler(c *Clause, part Range) {
-	if b.Handler == nil || b.Handler.partAt(b.Begin()).covers(part) {
+	if b.Handler == nil || b.Handler.partAt(b.Begin).covers(part) {
 		b.Handler = c
 	}
 }

@@ -33,8 +33,8 @@ func TestSplitBlocks(t *testing.T) {
 		InLoop              bool
 	}
 	var got []row
-	for _, b := range SplitBlocks(&metadata.Body{Code: code}).List {
-		got = append(got, row{b.Begin(), b.End(), b.Entries, b.InLoop})
+	for _, b := range SplitBlocks(&metadata.Body{Code: code}) {
+		got = append(got, row{b.Begin, b.End, b.Entries, b.InLoop})
 	}
 	want := []row{{0, 1, 1, false}, {1, 4, 2, true}, {4, 5, 1, true}, {5, 7, 2, true}, {7, 8, 1, false}}
 	if diff := cmp.Diff(want, got); diff != "" {

@@ -142,15 +142,15 @@ func (im *importer) pushException(exception *ir.Value) {
 // leave goes to target by way of the finally of each try that it leaves, from c outward.
 func (im *importer) leave(c *Clause, within *handler, target *Block) {
 	im.stack = im.stack[:0]
-	for h := within; h != within.around(target.Begin()); h = h.outer {
+	for h := within; h != within.around(target.Begin); h = h.outer {
 		if h.clause.Kind == metadata.ClauseFinally || h.clause.Kind == metadata.ClauseFault {
 			invalid("leave exits a finally or fault")
 		}
 	}
-	if h := within.around(target.Begin()); target.Handler != im.filter && (h == nil || h.clause != target.Handler) {
+	if h := within.around(target.Begin); target.Handler != im.filter && (h == nil || h.clause != target.Handler) {
 		invalid("leave enters a handler or exits a filter")
 	}
-	for ; c != nil && !c.Try.Contains(target.Begin()); c = c.Outer {
+	for ; c != nil && !c.Try.Contains(target.Begin); c = c.Outer {
 		if sharesFinally(c) {
 			im.enterSharedByLeave(im.try(c, within), target)
 			return
@@ -160,7 +160,7 @@ func (im *importer) leave(c *Clause, within *handler, target *Block) {
 			return
 		}
 	}
-	im.Jump(im.edge(target, within.around(target.Begin())))
+	im.Jump(im.edge(target, within.around(target.Begin)))
 }
 
 // exit returns the normal copy of t's finally that goes on toward target.

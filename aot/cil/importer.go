@@ -16,7 +16,7 @@ type importer struct {
 	assembly *types.Assembly
 	context  types.Context
 	cil      *metadata.Body
-	blocks   *Blocks
+	blocks   Blocks
 	clauses  []*Clause
 	filter   *Clause // the clause whose filter this is, if it is one
 
@@ -32,7 +32,7 @@ type importer struct {
 	unpadded []*try // whose handlers nothing has reached yet
 
 	node     *node // being imported
-	rest     []opcode.Instruction
+	next     int   // the offset after the current instruction
 	stack    []operand
 	prefixes prefixes
 }
@@ -104,18 +104,18 @@ func (im *importer) run() {
 func (im *importer) importNode() {
 	n := im.node
 	im.Block, im.Clause, im.prefixes = n.entry, nil, prefixes{}
-	im.Pos.Offset = int32(n.block.Begin())
+	im.Pos.Offset = int32(n.block.Begin)
 	im.Clause = im.protect(n.block.Try, n.handler)
 	im.stack = append(im.stack[:0], n.stack...)
 	for i := range n.merge {
 		im.push(im.loadLocal(&n.merge[i]))
 	}
 	im.pollInBlock(n.block)
-	for i, instruction := range n.block.Instructions {
+	for instruction := range n.block.Instructions {
 		if len(im.stack) == 0 {
 			im.Pos.Offset = int32(instruction.Offset) // .NET's traces give the last place where the stack was empty
 		}
-		im.rest = n.block.Instructions[i+1:]
+		im.next = instruction.Next
 		if !im.importInstruction(instruction) {
 			return
 		}
@@ -123,7 +123,7 @@ func (im *importer) importNode() {
 			im.prefixes = prefixes{}
 		}
 	}
-	im.Jump(im.successor(n.block.End()))
+	im.Jump(im.successor(n.block.End))
 }
 
 // successor returns where a branch from the current block to offset goes.
@@ -138,8 +138,8 @@ func (im *importer) successor(offset int) *ir.Block {
 
 // checkTryEntry rejects a jump into the middle of a try. Only its own catch may go back there.
 func (im *importer) checkTryEntry(from, to *Block) {
-	for c := to.Try; c != nil && !c.Try.Contains(from.Begin()); c = c.Outer {
-		if c.Try.Begin != to.Begin() && from.Handler == nil {
+	for c := to.Try; c != nil && !c.Try.Contains(from.Begin); c = c.Outer {
+		if c.Try.Begin != to.Begin && from.Handler == nil {
 			invalid("a branch enters the middle of a try")
 		}
 	}
@@ -163,12 +163,12 @@ func (im *importer) edge(block *Block, within *handler) *ir.Block {
 		return n.entry
 	}
 	if len(im.stack) != len(n.merge) {
-		invalid("the stack differs in depth on two paths to offset %#x", block.Begin())
+		invalid("the stack differs in depth on two paths to offset %#x", block.Begin)
 	}
 	for depth, v := range im.stack {
 		if place := &n.merge[depth]; v.kind > kindOf(place.typ.ScalarKind()) && v.kind != structKind {
 			// An earlier path settled on too narrow a type, so the import starts again.
-			im.widened[stackPlace{block.Begin(), depth}], im.mustRepeat = v.kind, true
+			im.widened[stackPlace{block.Begin, depth}], im.mustRepeat = v.kind, true
 		} else {
 			im.storeLocal(place, v)
 		}
@@ -180,7 +180,7 @@ func (im *importer) declareMerge(block *Block) []local {
 	merge := make([]local, len(im.stack))
 	for depth, v := range im.stack {
 		t := v.typ
-		if k := max(v.kind, im.widened[stackPlace{block.Begin(), depth}]); k != structKind {
+		if k := max(v.kind, im.widened[stackPlace{block.Begin, depth}]); k != structKind {
 			t = im.stackType(k)
 		}
 		merge[depth] = im.newLocal(t, false)

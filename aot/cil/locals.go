@@ -76,8 +76,9 @@ type usage struct{ used, addressed, filtered bool }
 
 func (im *importer) scanUsage(count int) []usage {
 	usages := make([]usage, count)
-	for _, block := range im.blocks.List {
-		for _, instruction := range block.Instructions {
+	for i := range im.blocks {
+		block := &im.blocks[i]
+		for instruction := range block.Instructions {
 			index := variableIndex(instruction, im.argCount)
 			if 0 <= index && index < count {
 				u := &usages[index]

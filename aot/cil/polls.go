@@ -1,9 +1,6 @@
 package cil
 
 import (
-	"slices"
-
-	"github.com/redline/redline/aot/cil/opcode"
 	"github.com/redline/redline/aot/symbols"
 	"github.com/redline/redline/ir"
 )
@@ -45,7 +42,7 @@ func (im *importer) pollInBlock(b *Block) {
 	case b.Flags&(HandlerBegin|FilterBegin) != 0:
 		im.Call(im.kernel(setAbortDeferred), im.Func.Const(ir.I32, 1))
 	case b.Handler != nil:
-	case len(im.clauses) > 0 && slices.ContainsFunc(im.blocks.List, b.isLeftFor):
+	case len(im.clauses) > 0 && b.LeftFor:
 		im.Call(im.kernel(setAbortDeferred), im.deferredOnEntry)
 		im.poll()
 	case b.InLoop && b.Entries > 1:
@@ -57,10 +54,4 @@ func (im *importer) poll() {
 	if im.assembly != im.Runtime {
 		im.helper(symbols.PollAbort)
 	}
-}
-
-// isLeftFor reports whether from ends in a leave to b.
-func (b *Block) isLeftFor(from *Block) bool {
-	last := from.Instructions[len(from.Instructions)-1]
-	return last.Op == opcode.Leave && last.Target() == b.Begin()
 }

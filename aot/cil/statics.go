@@ -54,10 +54,14 @@ func (e *emitter) mayBeFrozen(field *types.Field) bool {
 //	ldsfld field; dup; brtrue done
 //	pop; ldsfld target (or ldnull); ldftn method; newobj; dup; stsfld field
 func (im *importer) cachedDelegate(field *types.Field) (operand, bool) {
-	if im.verbatim || !strings.HasPrefix(field.Name, "<") || len(im.rest) != 2 || im.rest[0].Op != opcode.Dup || im.rest[1].Op != opcode.Brtrue {
+	if im.verbatim || !strings.HasPrefix(field.Name, "<") {
 		return operand{}, false
 	}
-	fill := im.blocks.At(im.rest[1].Next).Instructions
+	duplicate := opcode.Decode(im.cil.Code, im.next)
+	if duplicate.Op != opcode.Dup || opcode.Decode(im.cil.Code, duplicate.Next).Op != opcode.Brtrue {
+		return operand{}, false
+	}
+	fill := slices.Collect(im.blocks.At(im.node.block.End).Instructions)
 	shape := []opcode.Opcode{opcode.Pop, opcode.Ldsfld, opcode.Ldftn, opcode.Newobj, opcode.Dup, opcode.Stsfld}
 	if !slices.EqualFunc(fill, shape, func(in opcode.Instruction, op opcode.Opcode) bool {
 		return in.Op == op || in.Op == opcode.Ldnull && op == opcode.Ldsfld
