@@ -35,6 +35,7 @@ func (p *program) generate(options Options, result *Result) error {
 	var listings []string
 	settings := codegen.Options{
 		Optimize: options.Optimize, Verify: options.Verify, Listing: options.Inspect.Listing || options.Debug,
+		Throws:       p.throws(),
 		Targets:      closed.targets,
 		FieldBarrier: p.kernel.Lookup(symbols.FieldBarrier), IndirectBarrier: p.kernel.Lookup(symbols.IndirectBarrier),
 	}

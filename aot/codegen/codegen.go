@@ -34,6 +34,7 @@ type Options struct {
 	Listing  bool // fill each object's Instructions
 	// The functions (slot address, value) that follow stores flagged with these names.
 	FieldBarrier, IndirectBarrier *ir.Symbol
+	Throws                        opt.Throws
 	// Targets, if set, lists in a fixed order the functions that the indirect calls
 	// of an ir.Signature's Family are likely to reach. It is called concurrently.
 	Targets func(family any) []opt.Target
@@ -161,7 +162,7 @@ func (w *worker) withOptimizer(work func(*opt.Optimizer)) {
 	} else {
 		o = &opt.Optimizer{Options: opt.Options{
 			Optimize: w.options.Optimize, Verify: w.options.Verify, Arena: &w.arena,
-			FieldBarrier: w.options.FieldBarrier, IndirectBarrier: w.options.IndirectBarrier,
+			FieldBarrier: w.options.FieldBarrier, IndirectBarrier: w.options.IndirectBarrier, Throws: w.options.Throws,
 		}}
 	}
 	work(o)

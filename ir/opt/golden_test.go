@@ -50,6 +50,7 @@ func runPasses(t *testing.T, text string) string {
 	}
 	firstLine, _, _ := strings.Cut(text, "\n")
 	o := &Optimizer{Options: Options{Optimize: true, Verify: true, FieldBarrier: module.Symbols["field"], IndirectBarrier: module.Symbols["indirect"]}}
+	o.Throws = Throws{module.Symbols["throw"], module.Symbols["record"], func(c *ir.Clause, thrown *ir.Symbol) (bool, bool) { return c.Class == thrown, true }}
 	l := library{map[*ir.Symbol]*Template{}, map[*ir.Symbol]bool{module.Symbols["table"]: true}}
 	var results []string
 	for _, f := range module.Funcs {

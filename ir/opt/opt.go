@@ -33,6 +33,7 @@ type Options struct {
 	Arena    *ir.Arena // for functions to grow into, or nil
 	// The functions (slot address, value) that follow stores flagged with these names.
 	FieldBarrier, IndirectBarrier *ir.Symbol
+	Throws                        Throws
 }
 
 // An Optimizer runs passes on one function at a time, and keeps their working
@@ -78,6 +79,7 @@ const (
 	markSlowPaths
 	unallocate
 	removeEmptyHandlers
+	branchToHandlers
 	hoist
 	peel
 	shortenLoops
@@ -100,6 +102,7 @@ var passes = [passCount]pass{
 	markSlowPaths:       {"slowpaths", (*Optimizer).markSlowPaths, true},
 	unallocate:          {"unallocate", (*Optimizer).unallocate, true},
 	removeEmptyHandlers: {"handlers", (*Optimizer).removeEmptyHandlers, true},
+	branchToHandlers:    {"throws", (*Optimizer).branchToHandlers, true},
 	hoist:               {"hoist", (*Optimizer).hoist, true},
 	peel:                {"peel", (*Optimizer).peel, true},
 	shortenLoops:        {"shorten", (*Optimizer).shortenLoops, true},
@@ -185,6 +188,7 @@ func (o *Optimizer) Lower(f *ir.Func, program Program) {
 	if guarded {
 		o.settleAndInline()
 	}
+	o.run(branchToHandlers)
 	// Loops are copied only now, so that templates stay small.
 	if o.run(hoist); o.run(peel) {
 		o.run(propagate)

@@ -24,6 +24,17 @@ func logClause(clause *ehtable.ExceptionHandlingClause) {
 }
 
 //redline:cold
+func logBranch(frame StackFrame) {
+	if abi.Settings.TraceThrows {
+		report.Text("  compiled to a branch: ")
+		printClause(frame.Unvisited())
+		report.Text(" in ")
+		printMethod(frame.IP)
+		report.Text("\n")
+	}
+}
+
+//redline:cold
 func printThrow(exception abi.Object, join abi.TraceJoin) {
 	if join != abi.Continued {
 		report.Text("re")

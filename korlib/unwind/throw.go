@@ -57,6 +57,20 @@ func Redispatch(exception, captured abi.Object, skipFrames int) {
 	search(exception, skipped(magic.FramePointer(), skipFrames), captured, abi.Redispatched)
 }
 
+// Record stands in for a Throw whose handler the compiler has found: that of the
+// innermost clause around the call. It records the trace, and its caller jumps.
+//
+//redline:throws
+func Record(exception abi.Object) {
+	bp := magic.FramePointer()
+	frame := callerOf(bp)
+	if observer != 0 || abi.Settings.TraceThrows {
+		announce(exception, bp, recorder{})
+		logBranch(frame)
+	}
+	recorder{}.begin().add(frame.IP).publish(exception, frame.Unvisited().Callers)
+}
+
 // A handler is the clause that accepted an exception, and the frame where it did.
 type handler struct {
 	bp     magic.Address

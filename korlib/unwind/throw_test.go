@@ -104,6 +104,13 @@ func TestRethrowAddsToTheTraceAndThrowRestartsIt(t *testing.T) {
 	expect(t, w.trace(exception), "Outer", "Main")
 }
 
+func TestRecordTracesOneFrame(t *testing.T) {
+	w := newWorld(try("Work", catch("known", ioClass)), try("Main", catch("all", nil)))
+	exception := heap.New(ioClass, 0)
+	Record(exception)
+	expect(t, w.trace(exception), "Work")
+}
+
 func TestObserverSeesTheFirstFrame(t *testing.T) {
 	w := newWorld(try("A"), try("B", catch("all", nil)))
 	var seen []string
