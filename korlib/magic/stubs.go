@@ -18,14 +18,14 @@ func SaveRegisters(sp *Address, work func()) { work() }
 // thread the running thread, and returns to the frame at sp.
 //
 //redline:stub
-func Switch(save *Address, sp, thread Address) { panic(notFaked) }
+func Switch(save *Address, sp, thread Address) { lacking[int]() }
 
 // CallPreserving is entered in place of an interrupted instruction, whose address
 // has been pushed, and then a function's. It saves every register on the stack,
 // calls the function, restores them and goes back.
 //
 //redline:stub
-func CallPreserving() { panic(notFaked) }
+func CallPreserving() { lacking[int]() }
 
 // RandomWord runs RDRAND, which may fail.
 //

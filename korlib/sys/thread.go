@@ -76,7 +76,11 @@ func (t *Thread) Start(entry abi.Code, object abi.Object, stackSize uintptr) abi
 		return abi.ErrorInfo{Kind: abi.ErrorThreadState, Message: "Thread is running or terminated; it cannot restart."}
 	}
 	t.entry = entry
-	if sched.Spawn(stackSize, object, magic.AddressOf(t)) == nil {
+	started := sched.Spawn(stackSize, object, magic.AddressOf(t))
+	if started == nil && heap.GiveBack() {
+		started = sched.Spawn(stackSize, object, magic.AddressOf(t))
+	}
+	if started == nil {
 		t.change(unstarted, true)
 		return abi.ErrorInfo{Kind: abi.ErrorOutOfMemory}
 	}

@@ -38,8 +38,8 @@ const (
 )
 
 type pollRequest struct {
-	file            int32
-	events, results int16
+	file      int32
+	events, _ int16
 }
 
 type timespec struct{ seconds, nanoseconds int64 }

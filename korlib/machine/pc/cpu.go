@@ -24,6 +24,7 @@ var (
 	// flushes counts the requests to empty every TLB.
 	flushes uint64
 	// launch is read by the boot code, for one starting processor at a time.
+	//lint:ignore U1000 assembly reads it
 	launch      abi.Launch
 	launchEntry func()
 )

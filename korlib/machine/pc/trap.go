@@ -90,6 +90,8 @@ func (p *processor) loadDescriptors() {
 }
 
 // onTrap is called by magic.TrapEntries, with interrupts disabled.
+//
+//lint:ignore U1000 assembly calls it
 func onTrap(frame *abi.TrapFrame) {
 	registers := &frame.Registers
 	registers.IP, registers.SP, registers.Flags = frame.IP, frame.SP, frame.Flags
