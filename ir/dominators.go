@@ -58,6 +58,7 @@ type Dominators struct {
 
 type treeNode struct {
 	parent      int32
+	climbed     int32 // the last walk that passed here
 	first, size int32 // the subtree's range of Preorder
 	next        int32 // where the next child's range starts
 }
@@ -66,13 +67,13 @@ type treeNode struct {
 func (d *Dominators) Compute(f *Func) {
 	d.Order.Compute(f)
 	d.nodes = append(d.nodes[:0], make([]treeNode, len(d.Blocks))...)
-	nodes := d.nodes
+	nodes, walk := d.nodes, int32(0)
 	for first, again := true, true; again; first = false {
 		again = false
 		for i := int32(1); int(i) < len(nodes); i++ {
 			parent := int32(-1)
-			// Going backward keeps the walks short when a chain of blocks all lead here.
-			for _, pred := range slices.Backward(d.Blocks[i].Preds) {
+			walk++
+			for _, pred := range d.Blocks[i].Preds {
 				switch p := d.index[pred.ID] - 1; {
 				case p < 0:
 				case first && p >= i:
@@ -80,7 +81,13 @@ func (d *Dominators) Compute(f *Func) {
 				case parent < 0:
 					parent = p
 				default:
-					parent = d.common(parent, p)
+					// A pad may have a long chain of predecessors, so no node is climbed from twice.
+					for p > parent && nodes[p].climbed != walk {
+						nodes[p].climbed, p = walk, nodes[p].parent
+					}
+					if p < parent {
+						parent = d.common(parent, p)
+					}
 				}
 			}
 			again = again || !first && nodes[i].parent != parent

@@ -56,14 +56,24 @@ func pairedEdge(near []*Block, index int, far []*Block, b *Block) int {
 // removePred takes one edge out of Preds and the phis. A pass may have made
 // copies of some phis, so those are stepped over.
 func (b *Block) removePred(i int) {
-	b.Preds = slices.Delete(b.Preds, i, i+1)
+	b.Preds = without(b.Preds, i, b.Handles == nil)
 	for _, v := range b.Values {
 		if v.Op == OpPhi {
-			v.Args = slices.Delete(v.Args, i, i+1)
+			v.Args = without(v.Args, i, b.Handles == nil)
 		} else if v.Op != OpCopy {
 			break
 		}
 	}
+}
+
+// without removes s[i]. Order pairs up edges between the same two blocks, which a
+// pad never has; and a pad can have thousands of edges, too many to shift.
+func without[T any](s []T, i int, keepOrder bool) []T {
+	if keepOrder {
+		return slices.Delete(s, i, i+1)
+	}
+	s[i] = s[len(s)-1]
+	return s[:len(s)-1]
 }
 
 // RemoveEdge removes the edge to Succs[succ], and its arguments from phis.
