@@ -14,6 +14,7 @@ import (
 
 	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/aot/x86"
+	"github.com/redline/redline/aot/x86/simd"
 	"github.com/redline/redline/ir"
 	"github.com/redline/redline/ir/opt"
 )
@@ -163,6 +164,7 @@ func (w *worker) withOptimizer(work func(*opt.Optimizer)) {
 		o = &opt.Optimizer{Options: opt.Options{
 			Optimize: w.options.Optimize, Verify: w.options.Verify, Arena: &w.arena,
 			FieldBarrier: w.options.FieldBarrier, IndirectBarrier: w.options.IndirectBarrier, Throws: w.options.Throws,
+			Vectors: func(b *ir.Builder) opt.Vectors { return simd.Builder{Builder: b} },
 		}}
 	}
 	work(o)

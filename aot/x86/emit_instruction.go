@@ -186,11 +186,11 @@ func (e *emitter) emitBulk(in *instruction) {
 	}
 	e.two(asm.XOR, asm.Long, offset, offset)
 	top := e.assembler.Here()
-	for at := int32(0); at < bulkStep; at += int32(asm.XMM) {
+	for at := int32(0); at < bulkStep; at += int32(asm.YMM) {
 		if in.kind == bulkMove {
-			e.two(asm.VMOVUPS, asm.XMM, carrier, asm.Indexed(bulkFrom, bulkOffset, 1, at))
+			e.two(asm.VMOVUPS, asm.YMM, carrier, asm.Indexed(bulkFrom, bulkOffset, 1, at))
 		}
-		e.two(asm.VMOVUPS, asm.XMM, asm.Indexed(bulkTo, bulkOffset, 1, at), carrier)
+		e.two(asm.VMOVUPS, asm.YMM, asm.Indexed(bulkTo, bulkOffset, 1, at), carrier)
 	}
 	e.two(asm.ADD, asm.Quad, offset, asm.Immediate(bulkStep))
 	e.two(asm.CMP, asm.Quad, offset, in.immediate)

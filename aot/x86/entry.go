@@ -51,8 +51,13 @@ func (a *allocator) enter(b *block) {
 	}
 }
 
-// reconcile lets go of variables that other paths would often load in vain.
+// reconcile lets go of variables that other paths would often load in vain, and
+// takes on those that the loop around will want back anyway.
 func (a *allocator) reconcile(b *block, likeliest *edge) {
+	var wanted registerFile
+	if l := &a.loops[b.loop]; b.loop != 0 && l.start != a.current && !l.alwaysCalls {
+		wanted = a.blocks[l.start].entry
+	}
 	var missing [firstVirtual]float32
 	for _, i := range within(a.incoming, b.predecessors) {
 		e := &a.edges[i]
@@ -60,6 +65,11 @@ func (a *allocator) reconcile(b *block, likeliest *edge) {
 			continue
 		}
 		other := &a.blocks[e.from].exit
+		for r := range (other.occupied & wanted.occupied &^ a.file.occupied).all {
+			if v := other.holds[r]; v == wanted.holds[r] && a.variables[v].liveIn == a.current+1 && a.variables[v].register == asm.NoRegister {
+				a.occupy(r, v, false)
+			}
+		}
 		for r := range a.file.occupied.all {
 			if there := other.find(a.file.holds[r]); there == asm.NoRegister {
 				missing[r] += e.frequency
@@ -69,7 +79,7 @@ func (a *allocator) reconcile(b *block, likeliest *edge) {
 		}
 	}
 	for r := range a.file.occupied.all {
-		if missing[r] >= likeliest.frequency/2 && !a.isNeededSoon(a.file.holds[r]) {
+		if v := a.file.holds[r]; missing[r] >= likeliest.frequency/2 && !a.isNeededSoon(v) && wanted.find(v) == asm.NoRegister {
 			a.release(r)
 		}
 	}
@@ -123,18 +133,14 @@ const temporaries = 2
 
 // enterLoop fills the registers afresh, with what the loop uses most.
 func (a *allocator) enterLoop(header *block, likeliest *edge) {
-	l := a.loops[header.loop]
-	calls, clobbers := float32(0), registerSet(0)
-	for i := l.start; i < l.end; i++ {
-		b := &a.blocks[i]
-		calls += float32(a.callsBefore[b.end]-a.callsBefore[b.start]) * b.frequency
-	}
-	usual := header.frequency * worthSaving
-	if calls >= usual {
+	usual, clobbers := header.frequency*worthSaving, registerSet(0)
+	if a.loops[header.loop].alwaysCalls {
 		clobbers = callerSaved
 	}
+	positions := a.positions(header.loop)
+	calls := a.callsBefore[positions.end] > a.callsBefore[positions.start]
 	a.gatherCandidates(header, likeliest)
-	a.shortlist(clobbers, usual)
+	a.shortlist(calls, clobbers, usual)
 
 	// Those that are where they should be stay, and the rest go where there is most room.
 	inherited := a.file
@@ -167,10 +173,13 @@ func (a *allocator) enterLoop(header *block, likeliest *edge) {
 	}
 	for r := range inherited.occupied.all {
 		v := inherited.holds[r]
+		room := registersFor(a.variables[v].typ) & callerSaved &^ a.file.occupied &^ bystanders
 		switch {
 		case a.variables[v].register != asm.NoRegister:
 		case (bystanders &^ clobbers &^ a.file.occupied).has(r):
 			a.occupy(r, v, inherited.dirty.has(r))
+		case bystanders.has(r) && room.count() > temporaries+1 && !calls:
+			a.occupy(a.choose(v, room, asm.NoRegister), v, inherited.dirty.has(r))
 		default:
 			a.banish(v, inherited.dirty.has(r))
 		}
@@ -215,8 +224,8 @@ func (a *allocator) weightIn(v variable, l int32) (weight float32) {
 }
 
 // shortlist says which registers each candidate may have, the heaviest first.
-// clobbers are those that the loop usually destroys.
-func (a *allocator) shortlist(clobbers registerSet, usual float32) {
+// clobbers are those that every iteration destroys.
+func (a *allocator) shortlist(calls bool, clobbers registerSet, usual float32) {
 	general, floats, saved := generalRegisters.count()-temporaries, floatRegisters.count()-temporaries, calleeSaved.count()
 	for i := range a.candidates {
 		c := &a.candidates[i]
@@ -224,16 +233,16 @@ func (a *allocator) shortlist(clobbers registerSet, usual float32) {
 		if !state.typ.IsInteger() {
 			room = &floats
 		}
-		switch crosses := clobbers != 0 && (!c.isPhi || state.calls >= usual); {
+		switch crosses := calls && (!c.isPhi || state.calls >= usual); {
 		case *room == 0 || c.weight < usual*leastShare && clobbers != 0:
 			continue
 		case crosses && saved > 0 && state.typ.IsInteger():
 			c.allowed = calleeSaved
 			saved--
-		case crosses && !c.isPhi:
+		case crosses && !c.isPhi && clobbers != 0:
 			continue
-		case clobbers != 0:
-			c.allowed = registersFor(state.typ) & clobbers
+		case calls:
+			c.allowed = registersFor(state.typ) & callerSaved
 		default:
 			c.allowed = registersFor(state.typ)
 		}

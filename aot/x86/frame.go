@@ -146,20 +146,32 @@ func (e *emitter) extendFrame(from, to extent) {
 	for r := range f.saved.all {
 		e.one(asm.PUSH, asm.Quad, r.Operand())
 	}
-	rest := f.unsaved()
-	// The collector takes any word in a frame for a reference, and would keep
-	// what an earlier frame left in a slot alive for as long as this one stands.
-	for f.lasts && rest > 0 && f.unsaved()-rest < maxZeroed {
-		e.one(asm.PUSH, asm.Quad, asm.Immediate(0))
-		rest -= wordSize
-	}
-	if size := asm.Immediate(int64(rest)); rest >= pageSize {
+	if size := asm.Immediate(int64(f.unsaved())); f.unsaved() >= pageSize {
 		e.two(asm.MOV, asm.Long, probeRegister.Operand(), size)
 		e.growStack()
-	} else if rest > 0 {
+	} else if f.unsaved() > 0 {
 		e.two(asm.SUB, asm.Quad, asm.RSP.Operand(), size)
 	}
+	if f.lasts {
+		e.clearFrame()
+	}
 	e.recordStackTop()
+}
+
+// clearFrame zeroes the top of the frame. The collector takes any word there for a
+// reference, and would keep what an earlier frame left alive for as long as this one stands.
+func (e *emitter) clearFrame() {
+	size, zeros := min(e.frame.unsaved(), maxZeroed), e.operandAt(vectorScratch)
+	if size > wordSize {
+		e.three(asm.VXORPS, asm.XMM, zeros, zeros, zeros)
+	}
+	for offset, piece := range pieces(int64(size), asm.YMM) {
+		if to := inFrame(e.frame.unsaved() - e.frame.size - size + int32(offset)); piece >= asm.XMM {
+			e.two(asm.VMOVUPS, piece, to, zeros)
+		} else {
+			e.two(asm.MOV, piece, to, asm.Immediate(0))
+		}
+	}
 }
 
 // growStack lowers RSP by probeRegister, touching each page on the way so that none is skipped.

@@ -28,6 +28,7 @@ type liveIn struct {
 func (l *liveness) analyze() {
 	l.findDefinitions()
 	l.listUses()
+	l.findCallingLoops()
 	l.marks, l.stamp = zeroed(l.marks, len(l.blocks)), 0
 	l.liveIns = append(l.liveIns[:0], liveIn{})
 	for v := firstVirtual; int(v) < len(l.variables); v++ {
@@ -78,6 +79,24 @@ func (l *liveness) findDefinitions() {
 			phi.block, phi.definition = e.to, l.blocks[e.to].start-1
 			if value := &l.variables[b.value]; b.value != b.place && (value.feeds == none || !l.blocks[e.from].cold) {
 				value.feeds = b.place
+			}
+		}
+	}
+}
+
+func (c *code) findCallingLoops() {
+	for n := int32(1); int(n) < len(c.loops); n++ {
+		l, positions := &c.loops[n], c.positions(n)
+		l.alwaysCalls = c.callsBefore[positions.end] > c.callsBefore[positions.start]
+		c.blocks[l.start].callFree = n
+		for i := l.start; i < l.end && l.alwaysCalls; i++ {
+			b := &c.blocks[i]
+			if b.callFree != n || c.callsBefore[b.end] > c.callsBefore[b.start] {
+				continue
+			}
+			for _, e := range within(c.edges, b.successors) {
+				c.blocks[e.to].callFree = n
+				l.alwaysCalls = l.alwaysCalls && e.to != l.start
 			}
 		}
 	}

@@ -55,6 +55,7 @@ type block struct {
 	successors   span // of edges, in the order of source.Succs
 	predecessors span // of incoming
 	loop         int32
+	callFree     int32 // the last loop, in findCallingLoops, whose header reaches it without a call
 	rank         int32 // its place in an order that leaves cold blocks where they branch off
 	cold         bool
 	early        bool // on a way through the function that may do without the whole frame
@@ -82,6 +83,8 @@ type loop struct {
 	span
 	parent   int32
 	hasInner bool
+	// alwaysCalls holds if there is no way round it without a call.
+	alwaysCalls bool
 }
 
 // A variable is a machine register below firstVirtual, and above that a value

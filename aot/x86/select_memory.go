@@ -202,10 +202,10 @@ func (s *selector) modifyInPlace(store *ir.Value) bool {
 }
 
 // pieces divides size bytes into accesses, the largest first, so that no aligned word is torn.
-func pieces(size int64) func(yield func(offset int64, size asm.Size) bool) {
+func pieces(size int64, largest asm.Size) func(yield func(offset int64, size asm.Size) bool) {
 	return func(yield func(int64, asm.Size) bool) {
 		offset := int64(0)
-		for piece := asm.XMM; piece > 0; piece /= 2 {
+		for piece := largest; piece > 0; piece /= 2 {
 			for ; offset+int64(piece) <= size; offset += int64(piece) {
 				if !yield(offset, piece) {
 					return
@@ -215,13 +215,22 @@ func pieces(size int64) func(yield func(offset int64, size asm.Size) bool) {
 	}
 }
 
+// widestMove keeps small structs to narrow accesses, which more often find
+// their bytes in one recent store.
+func widestMove(size int64) asm.Size {
+	if size > 64 {
+		return asm.YMM
+	}
+	return asm.XMM
+}
+
 func (s *selector) selectMove(v *ir.Value) {
 	done := s.bulk(bulkMove, v)
 	if done == v.Int {
 		return
 	}
 	to, from := s.memory(v.Args[0], done), s.memory(v.Args[1], done)
-	for offset, size := range pieces(v.Int - done) {
+	for offset, size := range pieces(v.Int-done, widestMove(v.Int-done)) {
 		load, store, carrier := asm.VMOVUPS, asm.VMOVUPS, vectorScratch
 		if size < asm.XMM {
 			load, store, carrier = asm.MOV, asm.MOV, s.newVariable(ir.I64)
@@ -240,8 +249,8 @@ func (s *selector) selectZero(v *ir.Value) {
 	if v.Int-done >= int64(asm.XMM) {
 		s.threeOperand(asm.VXORPS, asm.XMM, vectorScratch, vectorScratch, direct(vectorScratch)).flags &^= ordered
 	}
-	for offset, size := range pieces(v.Int - done) {
-		if size == asm.XMM {
+	for offset, size := range pieces(v.Int-done, widestMove(v.Int-done)) {
+		if size >= asm.XMM {
 			s.storeVariable(asm.VMOVUPS, size, to.plus(offset), vectorScratch)
 		} else {
 			s.withImmediate(asm.MOV, size, to.plus(offset), asm.Immediate(0))

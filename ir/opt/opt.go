@@ -34,6 +34,8 @@ type Options struct {
 	// The functions (slot address, value) that follow stores flagged with these names.
 	FieldBarrier, IndirectBarrier *ir.Symbol
 	Throws                        Throws
+	// Vectors gives the operations on lanes that append to b. Without it no loop is vectorised.
+	Vectors func(b *ir.Builder) Vectors
 }
 
 // An Optimizer runs passes on one function at a time, and keeps their working
@@ -89,6 +91,7 @@ const (
 	expandBarriers
 	expandDivisions
 	convertBranches
+	vectorize
 	sink
 	passCount
 )
@@ -113,6 +116,7 @@ var passes = [passCount]pass{
 	expandDivisions:     {"divisions", (*Optimizer).expandDivisions, true},
 	sink:                {"sink", (*Optimizer).sink, true},
 	convertBranches:     {"selects", (*Optimizer).convertBranches, true},
+	vectorize:           {"vectorize", (*Optimizer).vectorize, true},
 }
 
 // maxRounds bounds each loop of passes that feed one another.
@@ -209,6 +213,8 @@ func (o *Optimizer) Lower(f *ir.Func, program Program) {
 	}
 	// Selects come last, since they hide the branches that facts are drawn from.
 	o.run(convertBranches)
+	// Only they, and the lack of checks, make the body of a loop straight.
+	o.run(vectorize)
 	o.run(sink)
 }
 
