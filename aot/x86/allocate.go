@@ -237,6 +237,13 @@ func (a *allocator) rescue(in *instruction) {
 		allowed &= a.savedFor(v)
 	}
 	haven := a.choose(v, allowed, asm.NoRegister)
+	if others := allowed & a.file.occupied; haven == asm.NoRegister && in.kind != call {
+		// One that is needed later may give way instead, unless it is still to be moved there.
+		if victim := a.farthest(others&^a.destinations() | only(r)); victim != r {
+			a.evict(victim)
+			haven = victim
+		}
+	}
 	if haven == asm.NoRegister || a.loopWithoutUses(v) != 0 {
 		a.evict(r)
 		return
@@ -245,6 +252,16 @@ func (a *allocator) rescue(in *instruction) {
 	a.release(r)
 	a.occupy(haven, v, dirty)
 	a.pending = append(a.pending, move{to: variable(haven), from: variable(r), typ: a.variables[v].typ})
+}
+
+// destinations are the registers that the pending moves write.
+func (a *allocator) destinations() (written registerSet) {
+	for _, m := range a.pending {
+		if m.to.isRegister() {
+			written |= only(asm.Register(m.to))
+		}
+	}
+	return written
 }
 
 // usable leaves out the callee-saved registers that a cold block would be alone in using.
@@ -315,6 +332,13 @@ func (a *allocator) hinted(v variable, free registerSet) asm.Register {
 
 // makeRoom evicts the variable among allowed that is needed last.
 func (a *allocator) makeRoom(allowed registerSet) asm.Register {
+	victim := a.farthest(allowed)
+	a.evict(victim)
+	return victim
+}
+
+// farthest favours a variable that is in its home already.
+func (a *allocator) farthest(allowed registerSet) asm.Register {
 	victim, farthest := asm.NoRegister, int64(-1)
 	for r := range (allowed & a.file.occupied).all {
 		distance := a.distance(a.file.holds[r])
@@ -325,7 +349,6 @@ func (a *allocator) makeRoom(allowed registerSet) asm.Register {
 			victim, farthest = r, distance
 		}
 	}
-	a.evict(victim)
 	return victim
 }
 

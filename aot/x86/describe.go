@@ -1,8 +1,6 @@
 package x86
 
 import (
-	"slices"
-
 	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/aot/x86/asm"
 	"github.com/redline/redline/ehtable"
@@ -32,26 +30,42 @@ func (d *describer) begin(e *emitter) {
 			sites++
 		}
 	}
+	frameless := sites == 0 && !e.anyBlock(func(b *block) bool { return b.extent > noFrame })
 	d.method = &encode.Method{
 		Name: f.Symbol.Name,
 		Layout: ehtable.FrameLayout{
 			Size: uint32(e.frame.size), Saved: uint16(e.frame.saved),
-			Frameless: sites == 0 && !slices.ContainsFunc(e.blocks, func(b block) bool { return b.extent > noFrame }), Kernel: f.Symbol.Has(ir.Kernel),
+			Frameless: frameless, Kernel: f.Symbol.Has(ir.Kernel),
 		},
 		Frames: make([]encode.Frame, len(f.Frames)),
 		Sites:  make([]encode.Site, 0, sites),
 	}
 	for i, frame := range f.Frames {
 		d.method.Frames[i].CallSite = encode.Position(frame.CallSite)
-		if source := frame.Function.Source; source != nil {
-			d.method.Frames[i].Source = describedSource{source}
+		if i == 0 || e.listing {
+			d.describeFrames(f, int32(i))
 		}
 	}
 	d.clauses, d.ids = d.clauses[:0], nil
 }
 
+// describeFrames gives their sources to an inline frame and to those around it.
+// Most frames have no site left in them, and need none.
+func (d *describer) describeFrames(f *ir.Func, frame int32) {
+	for d.method.Frames[frame].Source == nil {
+		if source := f.Frames[frame].Function.Source; source != nil {
+			d.method.Frames[frame].Source = describedSource{source}
+		}
+		if frame == 0 {
+			return
+		}
+		frame = f.Frames[frame].CallSite.Frame
+	}
+}
+
 // addSite records the instruction from start to here, which is in or its failure.
 func (e *emitter) addSite(in *instruction, start asm.Label) {
+	e.describer.describeFrames(e.function, in.position.Frame)
 	e.describer.method.AddSite(encode.Site{
 		Code:     labelRange(start, e.assembler.Here()),
 		Clause:   e.describer.clauseID(e.code, e.clause(in)),
@@ -70,6 +84,7 @@ func (d *describer) clauseID(c *code, clause *ir.Clause) ehtable.ClauseID {
 	if id, ok := d.ids[clause]; ok {
 		return id
 	}
+	d.describeFrames(c.function, clause.Frame)
 	row := encode.Clause{Frame: clause.Frame}
 	row.Kind, row.Unwraps, row.Outer = ehtable.Kind(clause.Kind), clause.Unwraps, d.clauseID(c, clause.Outer)
 	if clause.Class != nil {

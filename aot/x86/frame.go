@@ -87,7 +87,7 @@ func (c *code) layOutFrame() {
 		}
 	}
 	f.incoming = asm.StackBytes(c.function.Symbol.Signature.Params)
-	if !f.hasPads && !slices.ContainsFunc(c.blocks, func(b block) bool { return b.returns() }) {
+	if !f.hasPads && !c.anyBlock((*block).returns) {
 		f.saved = 0 // only a pad can run after it, and the pad's function has saved them all
 	}
 	size := int32(f.saved.count()) * wordSize

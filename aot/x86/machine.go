@@ -69,6 +69,15 @@ func (b *block) isPad() bool { return b.source.Handles != nil }
 
 func (b *block) returns() bool { return b.source.Kind == ir.Return || b.source.Kind == ir.TailCall }
 
+func (c *code) anyBlock(holds func(*block) bool) bool {
+	for i := range c.blocks {
+		if holds(&c.blocks[i]) {
+			return true
+		}
+	}
+	return false
+}
+
 type edge struct {
 	from, to  int32
 	phiIndex  int32 // which argument of the target's phis it carries

@@ -59,19 +59,29 @@ func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choic
 
 func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
-func generate(r *runtime, seed uint64) *program {
+func newGenerator(r *runtime, seed uint64) *generator {
 	p := &program{runtime: r, arena: &ir.Symbol{Name: fmt.Sprint("arena", seed)}, initial: make([]byte, arenaSize)}
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 86)), program: p}
 	for i := range p.initial {
 		p.initial[i] = pick(g, 0, 0, 0xFF, 0x40, byte(g.Uint32()), byte(g.Uint32()))
 	}
+	return g
+}
+
+func generate(r *runtime, seed uint64) *program {
+	g := newGenerator(r, seed)
 	results := g.types(pick(g, 1, 3, ir.MaxResults))
 	for i := range 1 + g.IntN(3) {
 		signature := &ir.Signature{Params: g.types(pick(g, 3, 8, 30)), Results: results}
 		g.function(&ir.Symbol{Name: fmt.Sprintf("f%d_%d", seed, i), Signature: signature}, pick(g, 1, 3, 8, 20))
 	}
+	return g.finish()
+}
 
-	g.begin(&ir.Symbol{Name: fmt.Sprint("main", seed), Signature: &ir.Signature{}})
+// finish adds a main function, which calls the last one.
+func (g *generator) finish() *program {
+	p := g.program
+	g.begin(&ir.Symbol{Name: "main", Signature: &ir.Signature{}})
 	g.Clause = &ir.Clause{}
 	pad := g.NewPad(g.Clause)
 	g.call(p.functions[len(p.functions)-1].Symbol)

@@ -115,8 +115,8 @@ func (s *selector) compare(condition asm.Condition, x, y *ir.Value) asm.Conditio
 	case !ok:
 		s.plain(asm.CMP, size, shape{asFirst, asSource}, none, s.variable(x), s.source(y, size))
 		return condition
-	case y.Op == ir.OpAddress && s.absorbsLoad(x, asm.Long) && x.Width == ir.Uint32:
-		size = asm.Long
+	case y.Op == ir.OpAddress && x.Width == ir.Uint32:
+		size, condition = asm.Long, unsigned(condition)
 	case y.Op == ir.OpConst && s.absorbsLoad(x, asm.Byte) && x.Width != ir.Whole:
 		// Both extensions keep the unsigned order, and sign extension the signed one too.
 		narrow := asm.Size(x.Width.Size(x.Type))

@@ -30,7 +30,11 @@ func (s *selector) selectInteger(v *ir.Value) {
 	case ir.OpNot:
 		s.inPlace(asm.NOT, size, result, s.variable(v.Args[0]), asm.Operand{})
 	case ir.OpByteSwap:
-		s.inPlace(asm.BSWAP, size, result, s.variable(v.Args[0]), asm.Operand{})
+		if x := v.Args[0]; s.absorbsLoad(x, size) {
+			s.unary(asm.MOVBE, size, result, s.source(x, size))
+		} else {
+			s.inPlace(asm.BSWAP, size, result, s.variable(x), asm.Operand{})
+		}
 	case ir.OpShl:
 		s.selectShift(v, result, asm.SHL, asm.SHLX)
 	case ir.OpShr:

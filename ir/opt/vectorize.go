@@ -52,6 +52,7 @@ type vectorLoop struct {
 	*loopSurvey
 	body           *ir.Block
 	counter, limit *ir.Value
+	beyond         int64 // how far past limit the counter stops
 	accesses       []*ir.Value
 	nullChecks     []*ir.Value
 	overlaps       [][2]*ir.Value // accesses that only their addresses can tell apart
@@ -107,9 +108,13 @@ func (l *vectorLoop) varies(v *ir.Value) bool { return v.Block == l.Header || v.
 func (l *vectorLoop) next(phi *ir.Value) *ir.Value { return phi.Args[1-l.entry] }
 
 func (l *vectorLoop) qualifies() bool {
-	var step int64
-	if l.counter, l.limit, step = l.loopSurvey.counter(); l.entry < 0 || step != 1 || l.varies(l.limit) {
+	counted := l.counted(0)
+	if counted == nil || !counted.step.IsConst(1) || counted.test == ir.OpLtU && counted.counter.Flags&ir.NonNegative == 0 {
 		return false
+	}
+	l.counter, l.limit = counted.counter, counted.limit
+	if counted.test == ir.OpLe {
+		l.beyond = 1
 	}
 	if start := l.counter.Args[l.entry]; start.Op == ir.OpConst && l.limit.Op == ir.OpConst && l.limit.Int-start.Int < 2*lanes {
 		return false
@@ -275,7 +280,7 @@ func (l *vectorLoop) build() {
 	f, phis := l.f, l.Header.Phis()
 	guard, wide, after := l.Header.Preds[l.entry], f.NewBlock(), f.NewBlock()
 	w := newWidener(l, guard)
-	last := w.Emit(ir.OpAdd, ir.I32, l.limit, f.Const(ir.I32, -lanes))
+	last := w.Emit(ir.OpAdd, ir.I32, l.limit, f.Const(ir.I32, l.beyond-lanes))
 	safe := w.entryTest()
 	join := f.SplitEdge(guard, 0)
 	setup := f.NewBlock()
@@ -309,7 +314,7 @@ func (l *vectorLoop) build() {
 func (w *widener) entryTest() *ir.Value {
 	word := func(n int64) *ir.Value { return w.f.Const(ir.I64, n) }
 	start := func(access *ir.Value) *ir.Value { return w.Offset(w.scalar(access.Args[0]), access.Int) }
-	left := w.Emit(ir.OpSub, ir.I64, w.Extend(ir.I64, ir.Int32, w.limit), w.Extend(ir.I64, ir.Int32, w.scalar(w.counter)))
+	left := w.Emit(ir.OpSub, ir.I64, w.Offset(w.Extend(ir.I64, ir.Int32, w.limit), w.beyond), w.Extend(ir.I64, ir.Int32, w.scalar(w.counter)))
 	safe := w.Emit(ir.OpLe, ir.I32, word(lanes), left)
 	require := func(op ir.Op, x, y *ir.Value) { safe = w.Emit(ir.OpAnd, ir.I32, safe, w.Emit(op, ir.I32, x, y)) }
 	for _, check := range w.nullChecks {

@@ -41,7 +41,7 @@ static class Program
         Try<int, int>("write then read", (a, b, k) => { int s = 0; for (int i = 0; i < a.Length; i++) { a[i] = i * 3 + k; s ^= b[i]; } return s; });
         Try<int, int>("running sum", (a, b, k) => { int s = k; for (int i = 0; i < a.Length; i++) a[i] = s += b[i]; return s; });
         Try<int, int>("recurrence", (a, b, k) => { for (int i = 1; i < a.Length; i++) a[i] += a[i - 1]; return 0; });
-        Try<int, int>("shift down", (a, b, k) => { for (int i = 0; i < a.Length - 1; i++) a[i] = a[i + 1]; return 0; });
+        Try<int, int>("shift down", (a, b, k) => { for (int i = 0; i <= a.Length - 2; i++) a[i] = a[i + 1]; return 0; });
         Try<int, int>("polynomial", (a, b, k) => { int s = k; foreach (int x in b) s = s * 31 + x; return s; });
         Try<int, int>("alternating", (a, b, k) => { int s = k; foreach (int x in b) s = x - s; return s; });
         Try<int, int>("last", (a, b, k) => { int s = k; foreach (int x in b) if (x > 0) s = x; return s; });
