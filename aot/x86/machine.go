@@ -169,12 +169,12 @@ type move struct {
 	kind     moveKind
 }
 
+// moveKind is zero for a plain copy.
 type moveKind uint8
 
 const (
-	plainMove moveKind = iota
 	// spillMove stores a variable in its home, unless its definition does.
-	spillMove
+	spillMove moveKind = iota + 1
 	swapMove
 )
 
