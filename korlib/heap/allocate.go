@@ -24,7 +24,8 @@ type nurseryState struct {
 	taken  uintptr // bytes in buffers and large objects
 	budget uintptr // a collection is due when that many are taken
 
-	promised bool // Postpone has set the budget
+	largeBytes uintptr // of those taken
+	promised   bool    // Postpone has set the budget
 }
 
 // A mutator is the heap's part of a thread.
@@ -153,6 +154,7 @@ func reserve(size uintptr) (o abi.Object, fresh span) {
 	if size > maxSmallSize {
 		if o = large.allocate(size, memory.withheld); o != 0 {
 			self.take(size)
+			nursery.largeBytes += size
 		}
 		return o, fresh
 	}

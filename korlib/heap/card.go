@@ -66,12 +66,14 @@ func traceCards() {
 			magic.Prefetch(line)
 		}
 		*cardOf(a) = 0
+		tracer.rootBytes += cardSize
 		pushSmallCard(a)
 		drainBatch()
 		a = next
 	}
 	for a := nextDirtyCard(largeBase, large.top); a < large.top; a = nextDirtyCard(a+cardSize, large.top) {
 		*cardOf(a) = 0
+		tracer.rootBytes += cardSize
 		if l := largeAt(a); l != nil && l.old {
 			pushUnmarked(l.object(), a, a+cardSize)
 			drainBatch()

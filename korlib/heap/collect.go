@@ -19,15 +19,21 @@ const (
 // SweepWeak, if set, is called in each collection once Survivor knows every object's fate.
 var SweepWeak func()
 
-var current Kind // of the collection under way
+// The collection under way.
+var (
+	current     Kind
+	isRequested bool // by the program
+)
 
 // Collect collects now.
 func Collect(kind Kind) {
 	lock.Acquire()
+	isRequested = true
 	if kind >= Compacting {
 		collect(Full) // to learn which blocks are sparse
 	}
 	collect(kind)
+	isRequested = false
 	lock.Release()
 	startFinalizers()
 }

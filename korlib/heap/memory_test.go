@@ -127,3 +127,14 @@ func TestShortLivedObjectsReuseTheNursery(t *testing.T) {
 		t.Errorf("%d bytes are committed after %d full collections", machine.Host.Committed, statistics.FullCollections)
 	}
 }
+
+func TestMemoryGoesBackUnasked(t *testing.T) {
+	f := newFixture(t, 512<<20)
+	f.new(f.bytes, 100<<20)
+	if f.churn(1); machine.Host.Committed < 100<<20 {
+		t.Error("memory went back at once, though it might be wanted again")
+	}
+	if f.churn(60); machine.Host.Committed > 10<<20 {
+		t.Errorf("%d bytes are still committed", machine.Host.Committed)
+	}
+}

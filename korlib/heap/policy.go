@@ -25,6 +25,8 @@ type policyState struct {
 	// the nursery in one warm piece; when most survive, it is only a cost.
 	copiesYoung bool
 
+	largeDemand uintptr // about how much memory large objects have lately gone through at once
+
 	next Kind
 	// The next collection is a full one when any of these is passed.
 	fullAboveOccupied  uintptr
@@ -54,16 +56,15 @@ func (p *policyState) scheduleFull() {
 	p.fullAfterAllocated = statistics.Allocated + turnover*(live+growth)
 }
 
-// adapt learns from the collection that has just swept, and gives back the
-// memory that will not be needed before the next full one.
+// adapt learns from the collection that has just swept.
 func (p *policyState) adapt(kind Kind) {
 	if kind == Minor && nursery.taken >= nursery.budget {
-		// The work of a minor collection is what survives, which a longer wait thins out.
-		survived := tracer.smallBytes
-		p.copiesYoung = survived < nursery.taken/2
-		if survived > p.nurserySize/32 {
+		// A longer wait thins out what survives, and spreads the cost of the roots.
+		work := tracer.smallBytes + tracer.rootBytes/4
+		p.copiesYoung = tracer.smallBytes < nursery.taken/2
+		if work > p.nurserySize/32 {
 			p.nurserySize = min(2*p.nurserySize, maxNursery)
-		} else if survived < p.nurserySize/512 {
+		} else if work < p.nurserySize/512 {
 			p.nurserySize -= (p.nurserySize - minNursery) / 8
 		}
 	}
@@ -80,16 +81,33 @@ func (p *policyState) adapt(kind Kind) {
 		room() < p.fullBelowRoom || statistics.Allocated > p.fullAfterAllocated {
 		p.next = Full
 	}
+	p.giveBack(kind)
+}
 
+// giveBack releases the idle memory that will not be needed before the next full
+// collection. It goes by degrees, since what a program has just let go of it
+// often takes again, and a page costs far more to commit than to zero.
+func (p *policyState) giveBack(kind Kind) {
+	p.largeDemand = max(2*nursery.largeBytes, p.largeDemand-p.largeDemand/16)
 	keep := p.nurserySize + less(p.fullAboveFootprint, footprint())
-	if kind == Releasing {
-		keep = 0
-	}
-	large.trim(keep)
-	if kind != Minor {
-		small.trim(keep)
+	switch {
+	case kind == Releasing:
+		p.trim(0)
+	case kind != Minor && isRequested:
+		p.trim(keep)
+	default:
+		large.trim(max(keep, p.largeDemand))
+		if kind != Minor {
+			small.trim(keep + less(small.freeBytes, keep)/8*7)
+		}
 	}
 	leaveAvailable(machineMargin + memory.withheld/2) // a stack grows by faults, and cannot ask
+}
+
+func (p *policyState) trim(keep uintptr) {
+	p.largeDemand = 0
+	large.trim(keep)
+	small.trim(keep)
 }
 
 // openNursery starts a new cycle of allocation.

@@ -23,6 +23,7 @@ type pinState struct {
 // includes every exception in flight, which the unwinder keeps nowhere else.
 func pinStacks() {
 	for thread := sched.FirstThread(); thread != nil; thread = thread.Next {
+		tracer.rootBytes += uintptr(thread.StackBase - thread.StackPointer)
 		for slot := thread.StackPointer &^ (wordSize - 1); slot < thread.StackBase; slot += wordSize {
 			if word := *slotAt(slot); hasCard(word) {
 				pinAmbiguous(word, !thread.Interrupted)

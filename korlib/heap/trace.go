@@ -26,6 +26,7 @@ type tracerState struct {
 	exhausted    bool       // of room to copy into
 
 	smallBytes, largeBytes uintptr // marked
+	rootBytes              uintptr // of stacks and dirty cards
 	movedBytes             uintptr
 }
 
