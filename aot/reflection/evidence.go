@@ -16,12 +16,18 @@ type evidence struct {
 	ownLiterals                              set[string]
 
 	searched     set[*types.Type] // named by a function that looks members up
-	names        set[string]      // literals that may be members' names
+	names        set[string]      // literals in those functions
+	namesOfTypes set[memberName]  // each with each type that the same function names
 	typeNames    []typeName       // literals that may be types' names, until they are resolved
 	handles      set[*ir.Symbol]  // ldtoken of a method or field
 	targets      set[*types.Method]
 	ownInstances set[*types.Method] // instantiations of the program's own generic methods
 	sites        []*site
+}
+
+type memberName struct {
+	owner *types.Definition
+	name  string
 }
 
 type typeName struct {
@@ -187,11 +193,12 @@ func (c *Catalog) weigh(m *types.Method, seen *observations) {
 			include(&c.ownInstances, m)
 		}
 	}
-	if seen.isOwn || seen.looksUpMember {
-		include(&c.names, seen.literals...)
-	}
 	if seen.looksUpMember {
+		include(&c.names, seen.literals...)
 		include(&c.searched, seen.named...)
+		for _, t := range seen.named {
+			c.pairNames(t, seen.literals)
+		}
 	}
 	if seen.isOwn || seen.findsType {
 		for _, text := range seen.literals {
@@ -200,5 +207,13 @@ func (c *Catalog) weigh(m *types.Method, seen *observations) {
 	}
 	if seen.makesType || seen.makesMethod {
 		c.sites = append(c.sites, &seen.site)
+	}
+}
+
+func (c *Catalog) pairNames(t *types.Type, names []string) {
+	for ancestor := range t.Ancestors {
+		for _, name := range names {
+			include(&c.namesOfTypes, memberName{ancestor.Definition, name})
+		}
 	}
 }

@@ -17,7 +17,7 @@ import (
 //   - Data, which is what its own code names or makes and what their properties
 //     hold: constructors, properties and fields. That serves serializers.
 //   - Any other that is described: members whose name is a literal, in the
-//     program's own code or in a function that looks members up.
+//     program's own code or in a function that looks members up; see isNamed.
 
 // maxDataDepth ends the walk through properties whose types grow for ever.
 const maxDataDepth = 5

@@ -159,7 +159,7 @@ func (c *Catalog) keepCode() {
 	}
 	if c.program.Requested(cil.KeepFieldAccess) {
 		for _, f := range c.fields.list() {
-			if f.FieldType != nil && !f.Owner.IsOpen && (f.wanted || c.names.has(f.Name)) {
+			if f.FieldType != nil && !f.Owner.IsOpen && (f.wanted || c.isNamed(f.Owner, f.Name)) {
 				types.Try(func() { c.keepField(f) })
 			}
 		}
@@ -167,10 +167,21 @@ func (c *Catalog) keepCode() {
 }
 
 func (c *Catalog) isNamedInCode(m *Method) bool {
-	if _, associated, ok := strings.Cut(m.Name, "_"); ok && m.Flags&metadata.MethodSpecialName != 0 && c.names.has(associated) {
+	if _, associated, ok := strings.Cut(m.Name, "_"); ok && m.Flags&metadata.MethodSpecialName != 0 && c.isNamed(m.Type, associated) {
 		return true
 	}
-	return c.names.has(m.Name)
+	return c.isNamed(m.Type, m.Name)
+}
+
+// isNamed reports whether some code may look for a member of t by name. A library
+// that does not name the type is taken to mean the program's data or a library's.
+func (c *Catalog) isNamed(t *types.Type, name string) bool {
+	if t.Definition == nil {
+		return false
+	}
+	_, isData := c.data[t]
+	return c.ownLiterals.has(name) || c.namesOfTypes.has(memberName{t.Definition, name}) ||
+		c.names.has(name) && (isData || t.Args != nil || !c.isFramework(t.Definition.Assembly))
 }
 
 func (c *Catalog) keepMethod(m *Method) {
