@@ -41,11 +41,12 @@ type Catalog struct {
 	evidence
 	scanned int // functions
 	// subjects are the types that the program may hand to a library to be looked into, such as a serializer.
-	subjects  ordered[*types.Type, struct{}]
-	data      map[*types.Type]bool
-	foreseen  map[foresight]bool
-	instances int
-	changed   bool
+	subjects   ordered[*types.Type, struct{}]
+	data       map[*types.Type]bool
+	foreseen   map[foresight]bool
+	instances  int
+	printsWith *types.Assembly // FSharp.Core, if the program has a printf format
+	changed    bool
 }
 
 // NewCatalog returns an empty catalog of program.

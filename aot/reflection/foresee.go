@@ -29,6 +29,7 @@ type foresight struct {
 func (c *Catalog) foresee() {
 	if slices.ContainsFunc(c.sites, func(s *site) bool { return s.makesMethod }) {
 		c.foreseeTwins()
+		c.foreseePrintf()
 	}
 	for _, s := range c.sites {
 		definitions := s.definitions

@@ -144,6 +144,11 @@ func (c *Catalog) keepDataMembers(record *Type, isSubject bool) {
 	}
 	inFramework := c.isFramework(record.Definition.Assembly)
 	c.want(record, func(m *Method) bool { return isConstructor(m) && (isPublic(m) || !inFramework) })
+	for _, nested := range record.Nested {
+		if nested != nil && !inFramework { // such as the cases and tags of an F# union
+			c.reflect(nested)
+		}
+	}
 	// The framework's generic types hold the program's data; its other types are values.
 	follow := func(t *types.Type) {
 		if t != nil && (!inFramework || slices.Contains(record.Args, t) || record.IsValueType() && record.Args != nil) {
