@@ -196,10 +196,10 @@ func (o *Optimizer) isRecursive(call *ir.Value, callee *ir.Symbol) bool {
 	}
 }
 
-// matches guards against a call through a pointer of another type, which has become direct.
+// matches guards against a call through a pointer of another type, or in dead code to data, which has become direct.
 func matches(call *ir.Value, signature *ir.Signature) bool {
 	own := call.Aux.(*ir.Signature)
-	return own == signature || slices.Equal(own.Params, signature.Params) && slices.Equal(own.Results, signature.Results)
+	return own == signature || signature != nil && slices.Equal(own.Params, signature.Params) && slices.Equal(own.Results, signature.Results)
 }
 
 // allowance is how much a call is worth growing its function by.
