@@ -85,7 +85,8 @@ func (im *importer) lowerClause(c *Clause) *ir.Clause {
 	}
 	clause := &ir.Clause{Kind: ir.Catch}
 	if class := im.assembly.Type(c.Class, im.context); class != im.Types.Object {
-		clause.Class, clause.Unwraps = im.descriptor(class).value.Symbol(), im.unwraps()
+		// The class need not load: then nothing of it is ever thrown.
+		clause.Class, clause.Unwraps = im.Of(symbols.Descriptor{Type: class}), im.unwraps()
 	}
 	return clause
 }

@@ -113,6 +113,9 @@ func (a *Assembly) imported(assemblyRef metadata.Token, namespace, name string, 
 	if target := a.System.Assembly(wanted); target != nil {
 		return target.topLevel(namespace, name, forwards)
 	}
+	if a.IsFramework { // its facades forward some of .NET Framework's types to packages that a program rarely has
+		return a.System.missingType(qualify(namespace, name), TypeLoad, "Could not load type '%s': the assembly %s is absent.", qualify(namespace, name), wanted)
+	}
 	return a.System.missingType(qualify(namespace, name), MissingAssembly,
 		"%s refers to the assembly %s, which was not found. Put %s.dll beside it, or add the reference to the project",
 		a.File.Path, wanted, wanted)
