@@ -3,7 +3,7 @@ package cil
 import "github.com/redline/redline/ir"
 
 // The x86 instructions that touch memory become ordinary loads and stores, which
-// the passes understand. Hints about alignment and caches are dropped.
+// the passes understand. Alignment goes unchecked, and stores always use the cache.
 
 func (c *vectorCall) loadElement(address *ir.Value) *ir.Value {
 	t, width := c.lane.Scalar()
@@ -96,7 +96,7 @@ func x86Memory() map[string]vectorRule {
 			return c.loadSelected(c.Func.Const(c.vector, 0), c.args[1], c.count(), func(i int64) *ir.Value { return c.Offset(c.args[0], i*c.lane.Size()) })
 		},
 		"GatherVector128 GatherVector256 GatherMaskVector128 GatherMaskVector256": gatherVector,
-		"Prefetch0 Prefetch1 Prefetch2 PrefetchNonTemporal":                       func(c *vectorCall) *ir.Value { return c.args[0] },
+		"Prefetch0 Prefetch1 Prefetch2 PrefetchNonTemporal":                       func(c *vectorCall) *ir.Value { return c.Emit(ir.OpPrefetch, ir.Void, c.args[0]) },
 		"LoadFence StoreFence MemoryFence":                                        func(c *vectorCall) *ir.Value { return c.Emit(ir.OpFence, ir.Void) },
 	}
 }

@@ -31,7 +31,7 @@ type allocator struct {
 }
 
 // worthSaving is the frequency of calls from which it pays to save one more callee-saved register.
-const worthSaving = 0.45
+const worthSaving = 0.4
 
 func (a *allocator) allocate() {
 	a.file, a.contested = registerFile{}, 0

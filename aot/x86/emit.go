@@ -1,8 +1,6 @@
 package x86
 
 import (
-	"slices"
-
 	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/aot/x86/asm"
 	"github.com/redline/redline/ir"
@@ -44,16 +42,6 @@ type detour struct {
 type failedCheck struct {
 	label asm.Label
 	check *instruction
-}
-
-type jumpTableData struct {
-	label asm.Label
-	cases span
-}
-
-type literal struct {
-	bytes ir.VectorBytes
-	size  int32
 }
 
 type listedInstruction struct {
@@ -117,6 +105,19 @@ func (e *emitter) emitBlock(index, next int32) {
 	if b.isPad() {
 		e.enterPad()
 	}
+	e.emitBody(b, next)
+	if b.source.Kind == ir.Invoke {
+		e.follow(&e.edges[b.successors.start], next)
+	}
+	if b.isPad() {
+		target.end = e.assembler.Here()
+	}
+	if target.endsLoop != 0 {
+		e.assembler.Bind(target.endsLoop)
+	}
+}
+
+func (e *emitter) emitBody(b *block, next int32) {
 	for _, phi := range e.phis(b) {
 		e.storeDefinition(phi.place)
 	}
@@ -128,20 +129,26 @@ func (e *emitter) emitBlock(index, next int32) {
 		e.emitMoves(e.movesBefore(at), in.flags&flagsLive != 0)
 		if in.kind >= jump {
 			e.emitEnd(in, within(e.edges, b.successors), next)
-		} else {
+		} else if at == b.start || !e.hasZeroFlag(at) {
 			e.emitInstruction(in)
 			e.storeDefinition(in.result)
 		}
 	}
-	if b.source.Kind == ir.Invoke {
-		e.follow(&e.edges[b.successors.start], next)
+}
+
+// hasZeroFlag reports whether an instruction is a test for zero that the one before has already made.
+func (c *code) hasZeroFlag(at int32) bool {
+	test, before := &c.instructions[at], &c.instructions[at-1]
+	if test.flags&zeroTest == 0 || test.uses[base] != before.result || test.size != before.size || !c.movesBefore(at).isEmpty() {
+		return false
 	}
-	if b.isPad() {
-		target.end = e.assembler.Here()
+	switch before.op {
+	case asm.ADD:
+		return before.resultRegister == before.registers[first] // or it may have become LEA
+	case asm.SUB, asm.AND, asm.OR, asm.XOR, asm.NEG, asm.ANDN, asm.BLSR, asm.BLSI:
+		return true
 	}
-	if target.endsLoop != 0 {
-		e.assembler.Bind(target.endsLoop)
-	}
+	return false
 }
 
 func (c *code) phis(b *block) []binding {
@@ -225,9 +232,26 @@ func (e *emitter) emitSwitch(choice asm.Register, edges []edge, next int32) {
 func (e *emitter) follow(along *edge, next int32) {
 	e.extendFrame(e.blocks[along.from].extent, e.blocks[along.to].extent)
 	e.emitMoves(along.moves, false)
-	if to := e.destination(along); to != next {
+	switch to := e.destination(along); {
+	case to == next:
+	case along.frequency >= worthCopying && e.isShortReturn(&e.blocks[to]):
+		e.extent = e.blocks[to].extent
+		e.emitBody(&e.blocks[to], -1)
+	default:
 		e.jump(e.targets[to].label)
 	}
+}
+
+// worthCopying is the frequency from which a jump to a short return is replaced by a copy of it.
+const worthCopying = 0.2
+
+func (c *code) isShortReturn(b *block) bool {
+	const maxInstructions = 5
+	length := int(b.end - b.start)
+	if b.extent == wholeFrame {
+		length += c.frame.saved.count()
+	}
+	return b.source.Kind == ir.Return && length <= maxInstructions && c.callsBefore[b.start] == c.callsBefore[b.end]
 }
 
 // labelFor gives a label to jump to in order to take an edge.
@@ -258,38 +282,6 @@ func (e *emitter) emitOutOfLine() {
 	if len(e.checks) > 0 {
 		e.zero(asm.INT3) // keeps the last return address inside the function
 	}
-}
-
-func (e *emitter) emitData() {
-	a := &e.assembler
-	// The largest first, so that all are aligned.
-	slices.SortStableFunc(e.literals, func(x, y literal) int { return int(y.size - x.size) })
-	if len(e.literals) > 0 {
-		a.Align(int(e.literals[0].size))
-	} else if len(e.tables) > 0 {
-		a.Align(wordSize)
-	}
-	for _, l := range e.literals {
-		a.Bind(e.literalIndex[l])
-		a.Bytes(l.bytes[:l.size]...)
-	}
-	for _, table := range e.tables {
-		a.Bind(table.label)
-		for _, target := range within(e.cases, table.cases) {
-			a.Data(asm.Quad, target.Address())
-		}
-	}
-}
-
-func (e *emitter) literal(constant *ir.Value) asm.Operand {
-	key := literal{constant.Bytes(), homeSize(constant.Type)}
-	label, ok := e.literalIndex[key]
-	if !ok {
-		label = e.assembler.NewLabel()
-		e.literalIndex[key] = label
-		e.literals = append(e.literals, key)
-	}
-	return label.Relative()
 }
 
 // list notes that an instruction starts here.

@@ -1,6 +1,10 @@
 package x86
 
-import "github.com/redline/redline/ir"
+import (
+	"slices"
+
+	"github.com/redline/redline/ir"
+)
 
 // flowAnalysis orders the blocks, finds the loops and estimates frequencies.
 //
@@ -35,6 +39,8 @@ const (
 	// leastShare keeps a long run of early exits from making the rest look cold.
 	leastShare   = 1.0 / 16
 	maxFrequency = 1 << 40
+	// callShare is for the side of a branch that makes a call, which is more often the rare one.
+	callShare = 0.75
 )
 
 func (a *flowAnalysis) orderBlocks() {
@@ -264,7 +270,7 @@ func (a *flowAnalysis) estimateFrequencies() {
 		}
 		for j := range edges {
 			e := &edges[j]
-			e.frequency = b.frequency * (e.frequency / max(total, 1))
+			e.frequency = b.frequency * (e.frequency / max(total, callShare))
 			if e.to > e.from {
 				next := &a.blocks[e.to]
 				next.frequency = min(next.frequency+e.frequency, maxFrequency)
@@ -275,11 +281,17 @@ func (a *flowAnalysis) estimateFrequencies() {
 
 // share weighs an edge against the others that leave its block.
 func (a *flowAnalysis) share(from *block, to int32) float32 {
-	switch l := &a.loops[from.loop]; {
-	case a.blocks[to].cold && !from.cold || a.blocks[to].isPad():
+	next, l, share := &a.blocks[to], &a.loops[from.loop], float32(1)
+	switch {
+	case next.cold && !from.cold || next.isPad():
 		return coldShare
 	case from.loop != 0 && l.start <= to && to < l.end:
-		return loopIterations - 1
+		share = loopIterations - 1
 	}
-	return 1
+	if from.source.Kind == ir.Branch && len(next.source.Preds) == 1 && slices.ContainsFunc(next.source.Values, isCall) {
+		share *= callShare
+	}
+	return share
 }
+
+func isCall(v *ir.Value) bool { return v.Op == ir.OpCall }

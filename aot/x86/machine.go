@@ -240,6 +240,8 @@ const (
 	// unrelated marks a read that cannot depend on a null check of another variable.
 	unrelated
 	locked
+	// zeroTest marks a comparison with zero of which only the zero flag is read.
+	zeroTest
 )
 
 // The indexes of instruction.uses.

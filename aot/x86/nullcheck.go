@@ -47,7 +47,7 @@ func (c *code) findCarrier(at, limit int32) int32 {
 	check := &c.instructions[at]
 	for at++; at < limit; at++ {
 		in := &c.instructions[at]
-		accesses := in.isMemory() && in.op != asm.LEA
+		accesses := in.isMemory() && in.op != asm.LEA && in.op != asm.PREFETCHT0
 		switch {
 		case in.kind != plain && in.kind != nothing && in.kind != duplicate, in.flags&constrained != 0 && accesses:
 			return -1

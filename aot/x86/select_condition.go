@@ -33,7 +33,7 @@ func (s *selector) notZero(v *ir.Value) asm.Condition {
 	case s.absorbsLoad(v, asm.Byte):
 		s.withImmediate(asm.CMP, asm.Size(v.Width.Size(v.Type)), s.source(v, asm.Byte), asm.Immediate(0))
 	default:
-		s.withImmediate(asm.CMP, size, direct(s.variable(v)), asm.Immediate(0))
+		s.withImmediate(asm.CMP, size, direct(s.variable(v)), asm.Immediate(0)).flags |= zeroTest
 	}
 	return asm.NotEqual
 }
