@@ -8,8 +8,8 @@ import (
 )
 
 // auditor is the state of a second marking pass, which checks a collection's
-// result. It is plain and slow, and shares none of the tracer's code: it has
-// its own marks, in starts, and neither moves objects nor trusts cards.
+// result. It is plain and slow, and shares none of the tracer's traversal: it
+// has its own marks, in starts, and neither moves objects nor trusts cards.
 var auditor auditorState
 
 type auditorState struct {
