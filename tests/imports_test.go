@@ -14,6 +14,7 @@ var layers = map[string][]string{
 	"ehtable":      {},
 	"korlib":       {"ehtable"},
 	"aot":          {"ir", "ehtable", "korlib/abi"},
+	"aot/cultures": {"aot", "ir", "korlib/abi", "korlib/culture"}, // it writes the tables that korlib/culture reads
 	"aot/metadata": {},
 	"aot/sdk":      {"aot/metadata"},
 	"aot/x86":      {"aot/link", "ir", "ehtable", "korlib/abi"},

@@ -37,6 +37,8 @@ type SDK struct {
 	Framework string
 	// HardwareSources, if set, is the tree of korlib/hardware, which C# files may then use.
 	HardwareSources fs.FS
+	// References are more assemblies that C# files may use. The cache knows them by their paths alone.
+	References []string
 
 	tools string // Root/sdk/VERSION
 }
@@ -179,11 +181,14 @@ func (s *SDK) runTool(ctx context.Context, args ...string) error {
 	return fmt.Errorf("%s failed: %w", cmd.Path, err)
 }
 
+// Roslyn returns the folder of the C# compiler's assemblies.
+func (s *SDK) Roslyn() string { return filepath.Join(s.tools, "Roslyn", "bincore") }
+
 // csc runs the C# compiler through its server, which is ten times as fast once
 // it is warm, and which stops by itself when idle.
 func (s *SDK) csc(ctx context.Context, args ...string) error {
 	common := []string{
-		filepath.Join(s.tools, "Roslyn", "bincore", "csc.dll"), "-shared", "-keepalive:120",
+		filepath.Join(s.Roslyn(), "csc.dll"), "-shared", "-keepalive:120",
 		"-nologo", "-noconfig", "-nostdlib", "-deterministic", "-utf8output",
 	}
 	return s.runTool(ctx, append(common, args...)...)

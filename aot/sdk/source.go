@@ -66,12 +66,16 @@ func (s *SDK) Compile(ctx context.Context, paths []string, configuration Configu
 	if err != nil {
 		return "", err
 	}
-	hardware := ""
+	references := slices.Clone(s.References)
 	if s.HardwareSources != nil {
-		if hardware, err = s.Hardware(ctx); err != nil {
+		hardware, err := s.Hardware(ctx)
+		if err != nil {
 			return "", err
 		}
-		settings.options = append(settings.options, "-reference:"+quoted(hardware))
+		references = append(references, hardware)
+	}
+	for _, reference := range references {
+		settings.options = append(settings.options, "-reference:"+quoted(reference))
 	}
 	key := append([]string{s.tools, pack, prelude, runtimeConfig}, settings.options...)
 	for _, file := range files {
@@ -98,8 +102,8 @@ func (s *SDK) Compile(ctx context.Context, paths []string, configuration Configu
 		if after, _ := readSources(paths); !slices.Equal(files, after) {
 			return fmt.Errorf("%s changed while it was being compiled: build it again", strings.Join(paths, " or "))
 		}
-		if hardware != "" {
-			if err := CopyFile(hardware, folder); err != nil {
+		for _, reference := range references {
+			if err := CopyFile(reference, folder); err != nil {
 				return err
 			}
 		}

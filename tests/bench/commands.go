@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/redline/redline/aot/sdk"
 )
@@ -91,6 +92,46 @@ func (s *session) buildRate() error {
 		rate := one.value("methods") / one.seconds
 		t.row(nameOf(paths[0]), one.field("methods"), number(float64(info.Size())/1024), number(one.seconds), number(best[1].seconds),
 			number(rate), number(one.value("il_bytes")/one.seconds), times(rate/jitRate), number(one.peakMiB))
+	}
+	return nil
+}
+
+// longMethod writes a C# file whose Main has about count CIL instructions, with branches, calls and array accesses.
+func (s *session) longMethod(count int) (string, error) {
+	const instructionsPerLine = 25
+	var text strings.Builder
+	text.WriteString("int a = args.Length, b = 1; int[] cells = new int[a + 64];\n")
+	for n := range count / instructionsPerLine {
+		fmt.Fprintf(&text, "if ((a & %d) != 0) b += cells[%d] * %d; else cells[b & 63] = Math.Max(a, b); a ^= b + %d;\n", n+1, n%64, n+3, n)
+	}
+	path := filepath.Join(s.scratch, "long.cs")
+	return path, os.WriteFile(path, []byte(text.String()+"return a;\n"), 0o666)
+}
+
+// linearity builds programs of doubling size on one core. Each step should cost twice the one before.
+func (s *session) linearity() error {
+	t := newTable("linear: builds on one core", "Program", "Methods", "IL bytes", "Seconds", "Peak MiB")
+	for _, series := range []struct {
+		unit     string
+		generate func(count int) (string, error)
+		others   []string
+	}{{"methods", s.padding, []string{hello}}, {"instructions", s.longMethod, nil}} {
+		for _, count := range []int{12_500, 25_000, 50_000} {
+			path, err := series.generate(count)
+			if err != nil {
+				return err
+			}
+			assembly, err := s.sdk.Compile(s.ctx, append(series.others, path), sdk.Release)
+			if err != nil {
+				return err
+			}
+			best, err := s.compare(wallTime, contender{"GOMAXPROCS=1", s.redline, "build", assembly, "--stats", "-o", os.DevNull})
+			if err != nil {
+				return err
+			}
+			r := best[0]
+			t.row(fmt.Sprint(count, " ", series.unit), r.field("methods"), r.field("il_bytes"), number(r.seconds), number(r.peakMiB))
+		}
 	}
 	return nil
 }

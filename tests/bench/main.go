@@ -21,7 +21,7 @@ const (
 	sources = "tests/bench"
 	usage   = `usage: scripts/bench [flags] [NAME...]
 
-A NAME is a benchmark (depth10), a group (throw, compute, objects, library, threads), or:
+A NAME is a benchmark (depth10), a group (throw, compute, objects, library, threads, reflect), or:
   peers      throws in C++, Java and Go, beside the throw benchmarks that are run
   collector  total time, longest pause and peak memory of the allocating benchmarks
   heap       long runs in 64 MiB, and full collections of 100 MiB and 1 GiB
@@ -29,6 +29,8 @@ A NAME is a benchmark (depth10), a group (throw, compute, objects, library, thre
   parallel   throws on two threads against one, beside a plain loop
   console    output rate under redline run
   build      build times and compile rate, beside RyuJIT
+  linear     build time and memory as a program, or one method, grows
+  cold       the reflect group's programs, run once from start to exit
   start      the time to run hello world
 With no NAME it measures everything.
 `
@@ -42,12 +44,15 @@ type session struct {
 	scratch string
 	runs    int
 	names   []string
+	chart   string
+	bars    []bar
 }
 
 func main() {
 	s := session{}
 	flag.IntVar(&s.runs, "runs", 3, "processes of each contender, run in turn; the best counts")
 	flag.StringVar(&s.redline, "redline", "bin/redline", "the compiler to measure")
+	flag.StringVar(&s.chart, "chart", "", "draw the speed-ups of the groups that were measured as the SVG `file`")
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, usage)
 		flag.PrintDefaults()
@@ -70,6 +75,9 @@ func (s *session) run() (err error) {
 	if s.sdk, err = sdk.Find(); err != nil {
 		return err
 	}
+	for _, name := range []string{"Microsoft.CodeAnalysis.dll", "Microsoft.CodeAnalysis.CSharp.dll"} {
+		s.sdk.References = append(s.sdk.References, filepath.Join(s.sdk.Roslyn(), name))
+	}
 	if s.scratch, err = os.MkdirTemp("", "redline-bench-"); err != nil {
 		return err
 	}
@@ -81,7 +89,7 @@ func (s *session) run() (err error) {
 	}
 	var jobs []job
 	known := []string{"peers"}
-	for _, group := range []string{"throw", "compute", "objects", "library", "threads"} {
+	for _, group := range []string{"throw", "compute", "objects", "library", "threads", "reflect"} {
 		paths, err := filepath.Glob(filepath.Join(sources, group, "*.cs"))
 		if err != nil {
 			return err
@@ -94,7 +102,8 @@ func (s *session) run() (err error) {
 		jobs = append(jobs, job{names, func() error { return s.group(group, chosen) }})
 	}
 	jobs = append(jobs, job{[]string{"collector"}, s.collector}, job{[]string{"heap"}, s.heap}, job{[]string{"scaling"}, s.scaling},
-		job{[]string{"parallel"}, s.parallel}, job{[]string{"console"}, s.console}, job{[]string{"build"}, s.buildRate}, job{[]string{"start"}, s.startUp})
+		job{[]string{"parallel"}, s.parallel}, job{[]string{"console"}, s.console}, job{[]string{"build"}, s.buildRate},
+		job{[]string{"linear"}, s.linearity}, job{[]string{"cold"}, s.cold}, job{[]string{"start"}, s.startUp})
 
 	for _, j := range jobs {
 		known = append(known, j.names...)
@@ -112,6 +121,11 @@ func (s *session) run() (err error) {
 		if err := j.measure(); err != nil {
 			fmt.Fprintln(os.Stderr, "bench:", err)
 			failed = append(failed, j.names[0])
+		}
+	}
+	if s.chart != "" {
+		if err := os.WriteFile(s.chart, drawChart(s.bars), 0o666); err != nil {
+			return err
 		}
 	}
 	if failed != nil {

@@ -15,7 +15,7 @@ func (s *session) group(name string, paths []string) error {
 	t := newTable(name+": nanoseconds an operation, and peak memory",
 		"Program", "dotnet", "Redline", "Speed-up", "dotnet MiB", "Redline MiB")
 	var failures error
-	logSum := 0.0
+	var ratios, classic []float64
 	redline := map[string]result{}
 	for _, path := range paths {
 		best, err := s.besideDotnet(result.nanosecondsPerOp, path, source("Harness.cs"))
@@ -26,16 +26,50 @@ func (s *session) group(name string, paths []string) error {
 		}
 		theirs, ours := best[0].nanosecondsPerOp(), best[1].nanosecondsPerOp()
 		t.row(nameOf(path), number(theirs), number(ours), times(theirs/ours), number(best[0].peakMiB), number(best[1].peakMiB))
-		logSum += math.Log(theirs / ours)
+		ratios, s.bars = append(ratios, theirs/ours), append(s.bars, bar{name, nameOf(path), theirs / ours})
+		if slices.Contains(peerPrograms(), nameOf(path)) {
+			classic = append(classic, theirs/ours)
+		}
 		redline[nameOf(path)] = best[1]
 	}
 	if failures == nil && len(paths) > 1 {
-		t.row("geometric mean", "", "", times(math.Exp(logSum/float64(len(paths)))), "", "")
+		t.row("geometric mean", "", "", times(geometricMean(ratios)), "", "")
+	}
+	if len(classic) == len(peerPrograms()) {
+		t.row("depths and finally10", "", "", times(geometricMean(classic)), "", "")
 	}
 	if name == "throw" && s.wants("peers") {
 		failures = errors.Join(failures, s.peers(redline))
 	}
 	return failures
+}
+
+// peerPrograms are the benchmarks that the peers have too.
+func peerPrograms() []string { return []string{"depth1", "depth10", "depth100", "finally10"} }
+
+func geometricMean(values []float64) float64 {
+	sum := 0.0
+	for _, value := range values {
+		sum += math.Log(value)
+	}
+	return math.Exp(sum / float64(len(values)))
+}
+
+// cold times one round of each reflection benchmark, from the start of its process to the end.
+func (s *session) cold() error {
+	paths, err := filepath.Glob(source("reflect", "*.cs"))
+	if err != nil {
+		return err
+	}
+	t := newTable("cold: milliseconds for the whole process", "Program", "dotnet", "Redline", "Speed-up")
+	for _, path := range paths {
+		best, err := s.besideDotnet(wallTime, path, source("extra", "ColdHarness.cs"))
+		if err != nil {
+			return err
+		}
+		t.row(nameOf(path), number(1e3*best[0].seconds), number(1e3*best[1].seconds), times(best[0].seconds/best[1].seconds))
+	}
+	return nil
 }
 
 // besideDotnet returns dotnet's best run of a program, then Redline's.
@@ -69,7 +103,7 @@ func (s *session) peers(redline map[string]result) error {
 	}
 
 	t := newTable("peers: nanoseconds a throw (C++ and Go record no trace)", headings...)
-	for _, name := range []string{"depth1", "depth10", "depth100", "finally10"} {
+	for _, name := range peerPrograms() {
 		ours, measured := redline[name]
 		if !measured {
 			continue
@@ -113,12 +147,12 @@ func (s *session) collector() error {
 
 const extraMethods = 30_000
 
-// padding writes a C# file of extraMethods different methods, each with calls
+// padding writes a C# file of count different methods, each with calls
 // and a clause. Only an argument that is never given makes them run.
-func (s *session) padding() (string, error) {
+func (s *session) padding(count int) (string, error) {
 	const perClass = 200
 	call := func(n int) string {
-		if n >= extraMethods {
+		if n >= count {
 			return "Leaf(x)"
 		}
 		return fmt.Sprintf("Padding%d.M%d(x)", n/perClass, n)
@@ -130,7 +164,7 @@ static class Padding {
     [ModuleInitializer] internal static void Start() { if (Environment.GetCommandLineArgs().Length > 9) Console.WriteLine(Padding0.M0(1)); }
     [MethodImpl(MethodImplOptions.NoInlining)] public static int Leaf(int x) => x > 0 ? x : throw new FormatException();
 `)
-	for n := range extraMethods {
+	for n := range count {
 		if n%perClass == 0 {
 			fmt.Fprintf(&text, "}\nstatic class Padding%d {\n", n/perClass)
 		}
@@ -143,7 +177,7 @@ static class Padding {
 
 // scaling shows that a throw's cost does not depend on the size of the image.
 func (s *session) scaling() error {
-	padding, err := s.padding()
+	padding, err := s.padding(extraMethods)
 	if err != nil {
 		return err
 	}
