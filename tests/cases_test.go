@@ -24,6 +24,8 @@ import (
 
 var record = flag.Bool("record", false, "make each case's NAME.out with dotnet, and run nothing else")
 
+var repeat = flag.Int("repeat", 1, "run each image this many times in a row, and once under stress")
+
 // TestMain spares the builds in this process most of Go's collections, which would take a third of their time.
 func TestMain(m *testing.M) {
 	debug.SetGCPercent(-1)
@@ -108,7 +110,9 @@ func checkCase(t *testing.T, options redline.BuildOptions, want string, m machin
 			}
 		}
 	}
-	check(t, 0)
+	for range *repeat {
+		check(t, 0)
+	}
 	if m.stress > 0 {
 		t.Run("stress", func(t *testing.T) { check(t, m.stress) })
 	}

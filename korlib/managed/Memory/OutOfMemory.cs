@@ -5,8 +5,8 @@ namespace Redline.Runtime;
 
 /// <summary>Makes the exception for a full heap.</summary>
 /// <remarks>
-/// A failed allocation opens part of the heap's reserve, so the exception is usually an ordinary new object. The first failure also
-/// sets one aside, for a program that goes on to use up the reserve.
+/// A failed allocation opens part of the heap's reserve, so the exception is usually an ordinary new object. One is also set aside
+/// at the start, for when the program has used up the reserve, or threads, files or native memory have.
 /// </remarks>
 internal static unsafe class OutOfMemory
 {
@@ -14,13 +14,10 @@ internal static unsafe class OutOfMemory
 
     private static OutOfMemoryException? s_lastResort;
 
+    public static void Prepare() => s_lastResort = TryCreate();
+
     public static OutOfMemoryException Create()
     {
-        if (s_lastResort is null)
-        {
-            s_lastResort = TryCreate();
-        }
-
         OutOfMemoryException? exception = TryCreate() ?? s_lastResort;
         if (exception is null)
         {

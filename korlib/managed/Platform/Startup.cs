@@ -14,6 +14,7 @@ internal static class Startup
     public static nint Run(nint first, nint second)
     {
         Throwing.Initialize();
+        OutOfMemory.Prepare();
         foreach (Machine.Property property in Machine.Properties().Span)
         {
             AppContext.SetData(property.Name.ToString(), property.Value.ToString());
