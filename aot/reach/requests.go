@@ -1,6 +1,8 @@
 package reach
 
 import (
+	"strings"
+
 	"github.com/redline/redline/aot/cil"
 	"github.com/redline/redline/aot/symbols"
 	"github.com/redline/redline/aot/types"
@@ -59,12 +61,15 @@ func (g *Graph) keepBox(t *Type, cause *Node) {
 }
 
 func (g *Graph) keepArray(t *Type, cause *Node) {
-	isOwn := t.Definition != nil && !t.Definition.Assembly.IsFramework && t.Definition.Assembly != g.frontend.Runtime
+	isOwn := t.Definition != nil && t.Definition.Assembly.File.EntryPoint() != 0 && !strings.ContainsAny(t.Definition.Name, "<@")
 	if t.IsArray() {
 		g.allocate(t.Type, cause)
 	}
 	if (t.Named || t.IsEnum() || t.IsPrimitive() || isOwn) && !t.IsOpen && !t.IsByRefLike() && !t.IsVoid() && (t.IsReference() || t.IsValueType()) {
 		t.Storage()
+		if g.types[t.Vector()] == nil {
+			g.describe(t.Vector(), cause).onRequest = true
+		}
 		g.allocate(t.Vector(), cause)
 	}
 }
@@ -94,6 +99,9 @@ func (g *Graph) keepInitializer(t *Type, cause *Node) {
 }
 
 func (g *Graph) keepInterfaces(t *Type, cause *Node) {
+	if t.onRequest && !t.Named && g.Reflection.Type(t.Type) == nil {
+		return // each would add five descriptors
+	}
 	t.KeptInterfaces = t.Interfaces()
 	for _, implemented := range t.KeptInterfaces {
 		g.describe(implemented, cause)

@@ -19,6 +19,7 @@ type Type struct {
 	KeptInterfaces         []*types.Type
 
 	allocator *Node
+	onRequest bool // an array that is here only in case it is asked for
 }
 
 // A Slot is a virtual or interface method that the program calls.

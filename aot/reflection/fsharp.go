@@ -27,7 +27,9 @@ func (c *Catalog) foreseePrintf() {
 	if c.printsWith == nil {
 		return
 	}
-	// %A may be given any argument, or any hole of an interpolated string.
+	// %A shows each entry of a map as a tuple of two objects.
+	c.keepData(c.Types.Core("System.Tuple`2").Definition.Instantiate(c.Types.Object, c.Types.Object), false)
+	// It may be given any argument, or any hole of an interpolated string.
 	for _, subject := range c.subjects.keys {
 		c.try(c.printsWith, []*types.Type{subject}, func() { c.foreseeNamed(c.printfType(c.printsWith, "ObjectPrinter"), "GenericToString", subject) })
 	}

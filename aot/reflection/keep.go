@@ -119,6 +119,13 @@ func (c *Catalog) keepData(t *types.Type, isSubject bool) {
 	for _, argument := range t.Args {
 		c.keepData(argument, isSubject)
 	}
+	types.Try(func() {
+		for _, implemented := range t.Interfaces() {
+			if implemented.Is("System.Collections.Generic.IEnumerable`1") && t != c.Types.String {
+				c.keepData(implemented.Args[0], false)
+			}
+		}
+	})
 	if t.IsEnum() {
 		c.keepData(t.Underlying(), false)
 	}

@@ -58,7 +58,7 @@ internal static unsafe class Intrinsics
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void KeepBoxes();
 
-    /// <summary>Makes allocatable every array type, and the vector of each enum, primitive, named type and type of the program's own.</summary>
+    /// <summary>Makes allocatable every array type, and the vector of each enum, primitive, named type and type of the entry assembly.</summary>
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void KeepArrays();
 

@@ -141,7 +141,8 @@ internal sealed unsafe partial class ImageType : TypeInfo
     public override Type[] GetInterfaces()
     {
         Intrinsics.KeepInterfaces();
-        return ToTypes(Descriptors.Interfaces(Descriptor));
+        KernelSlice<nint> interfaces = Descriptors.Interfaces(Descriptor);
+        return IsArrayImpl() && interfaces.Length == 0 ? throw Unsupported.AbsentMembers(this) : ToTypes(interfaces);
     }
 
     public override Type? GetInterface(string name, bool ignoreCase)
