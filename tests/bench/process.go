@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/redline/redline/aot/sdk"
@@ -54,12 +53,31 @@ func (s *session) execute(c contender) (result, error) {
 	cmd := exec.CommandContext(s.ctx, c[0], c[1:]...)
 	cmd.Env, cmd.Stdout, cmd.Stderr = environment, &stdout, &stderr
 	start := time.Now()
-	if err := cmd.Run(); err != nil {
-		return result{}, fmt.Errorf("%s: %w\n%s", strings.Join(c, " "), err, stderr.String())
+	if err := cmd.Start(); err != nil {
+		return result{}, err
 	}
+	peak := make(chan float64)
+	go func() { peak <- watchPeakMiB(cmd.Process.Pid) }()
+	err := cmd.Wait()
 	seconds := time.Since(start).Seconds()
-	peakKiB := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
-	return result{stdout.String(), stderr.String(), seconds, float64(peakKiB) / 1024}, nil
+	r := result{stdout.String(), stderr.String(), seconds, <-peak}
+	if err != nil {
+		return result{}, fmt.Errorf("%s: %w\n%s", strings.Join(c, " "), err, r.stderr)
+	}
+	return r, nil
+}
+
+// watchPeakMiB returns a process's peak resident memory, as last seen before it
+// ends. getrusage will not do: a child inherits its parent's peak.
+func watchPeakMiB(pid int) float64 {
+	for peakKiB := 0.0; ; time.Sleep(20 * time.Millisecond) {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		seen := result{stdout: string(status)}.value("VmHWM:")
+		if seen == 0 {
+			return peakKiB / 1024
+		}
+		peakKiB = seen
+	}
 }
 
 // compare runs the contenders in turn, so that all meet the same noise, and
