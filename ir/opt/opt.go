@@ -92,6 +92,7 @@ const (
 	expandDivisions
 	convertBranches
 	vectorize
+	localizeComparisons
 	sink
 	passCount
 )
@@ -114,6 +115,7 @@ var passes = [passCount]pass{
 	inlineLate:          {"inlinelate", (*Optimizer).inlineLate, true},
 	expandBarriers:      {"barriers", (*Optimizer).expandBarriers, false},
 	expandDivisions:     {"divisions", (*Optimizer).expandDivisions, true},
+	localizeComparisons: {"comparisons", (*Optimizer).localizeComparisons, true},
 	sink:                {"sink", (*Optimizer).sink, true},
 	convertBranches:     {"selects", (*Optimizer).convertBranches, true},
 	vectorize:           {"vectorize", (*Optimizer).vectorize, true},
@@ -215,6 +217,7 @@ func (o *Optimizer) Lower(f *ir.Func, program Program) {
 	o.run(convertBranches)
 	// Only they, and the lack of checks, make the body of a loop straight.
 	o.run(vectorize)
+	o.run(localizeComparisons)
 	o.run(sink)
 }
 

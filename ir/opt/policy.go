@@ -20,7 +20,8 @@ const (
 	// maxCandidateSize is the largest callee worth optimising to see if it can be inlined.
 	maxCandidateSize = 200
 	// Past maxCallerSize, a function takes in only what makes it no larger. Outside
-	// loops, a quarter of that is the limit for a callee that has not asked to be inlined.
+	// loops, a quarter of that is the limit for a callee that has not asked to be inlined;
+	// otherwise a small callee may go to three times that.
 	maxCallerSize = 2000
 	// maxInlinedFrame keeps callees' large locals out of frames that may recurse.
 	maxInlinedFrame = 512
@@ -155,6 +156,8 @@ func (o *Optimizer) judge(call *ir.Value, callee *ir.Symbol, size *int) (t *Temp
 	limit := maxCallerSize
 	if !callee.Has(ir.PreferInline|ir.InlineLate) && o.loops.Depth(call.Block) == 0 {
 		limit /= 4
+	} else if growth <= plainAllowance {
+		limit *= 3
 	}
 	if *size+growth > limit || growth > o.allowance(call, callee) {
 		return nil, false

@@ -78,3 +78,33 @@ func (o *Optimizer) isWorthSinking(v *ir.Value, to *ir.Block) bool {
 	}
 	return hasOneVariable(v) || into != from && v.Op == ir.OpAdd && !v.Type.IsFloat()
 }
+
+// localizeComparisons repeats a comparison in each other block that tests it, since
+// comparing again is cheaper than keeping a truth value.
+func (o *Optimizer) localizeComparisons() (changed bool) {
+	for _, b := range o.f.Blocks {
+		isRemote := func(v *ir.Value) bool { return v.Op.IsComparison() && v.Block != b }
+		testsRemote := func(v *ir.Value) bool { return (v.Op == ir.OpCheck || v.Op == ir.OpSelect) && isRemote(v.Args[0]) }
+		repeat := func(condition **ir.Value) {
+			*condition, changed = o.f.NewValue((*condition).Op, ir.I32, (*condition).Args...), true
+			(*condition).Pos = b.Pos
+			b.Append(*condition)
+		}
+		if slices.ContainsFunc(b.Values, testsRemote) {
+			values, _ := o.rebuild(b)
+			for _, v := range values {
+				if testsRemote(v) {
+					repeat(&v.Args[0])
+				}
+				b.Append(v)
+			}
+		}
+		if b.Kind == ir.Branch && isRemote(b.Controls[0]) {
+			repeat(&b.Controls[0])
+		}
+	}
+	if changed {
+		o.removeDeadValues()
+	}
+	return changed
+}

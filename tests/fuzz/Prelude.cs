@@ -1,6 +1,7 @@
 // What every generated program shares. Programs.All is generated with them.
 #nullable disable
 using System;
+using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
@@ -10,6 +11,10 @@ static class Fuzz
     public static int Fuel, Counter;
     public static long Total;
     public static Node Shared;
+    public static int[] Wide, Wider;
+    public static int[,] Grid;
+    public static double[] Reals;
+    public static byte[] Octets;
 
     public static void Mix(long value) => Hash = (Hash ^ (ulong)value) * 1099511628211 + (Hash >> 29);
 
@@ -46,18 +51,56 @@ static class Fuzz
 
     public static long Measure<T>(T shape, int scale) where T : IShape => shape.Size(scale);
 
+    public static IEnumerable<int> Count(int count, int last)
+    {
+        try
+        {
+            for (int i = 0; i < count; i++)
+            {
+                yield return i;
+            }
+
+            yield return last & 3;
+        }
+        finally
+        {
+            Counter++;
+        }
+    }
+
+    static void Reset()
+    {
+        (Hash, Counter, Total, Shared, Grid) = (0, 0, 0, new Node(), new int[5, 6]);
+        (Wide, Wider, Reals, Octets) = (new int[37], new int[70], new double[80], new byte[75]);
+        for (int i = 0; i < 70; i++)
+        {
+            (Wide[i % 37], Wider[i], Reals[i], Octets[i]) = (i * -1640531535, i * i - 900, i / 7.0, (byte)(i * 29));
+        }
+    }
+
+    static void MixStatics()
+    {
+        Mix(Counter + Total);
+        for (int i = 0; i < 70; i++)
+        {
+            Mix(Wide[i % 37] * 3L + Wider[i] + Octets[i] + Grid[i % 5, i % 6]);
+            Mix(Reals[i]);
+        }
+    }
+
     static void Main(string[] args)
     {
         for (int i = int.Parse(args[0]); i < Programs.All.Length; i++)
         {
-            (Hash, Counter, Total, Shared) = (0, 0, 0, new Node());
+            Reset();
             foreach (int argument in (int[])[0, 1, 2, 5, -1, 77, int.MaxValue, int.MinValue])
             {
                 Fuel = 60;
                 try { Mix(Programs.All[i](argument, argument * 0x10003L, new Small { A = argument }, new Leaf())); }
                 catch (Exception e) { Caught(0, e); }
             }
-            Console.WriteLine(Hash + (ulong)(Counter + Total));
+            MixStatics();
+            Console.WriteLine(Hash);
         }
     }
 }

@@ -11,6 +11,7 @@ import (
 //	$int $long $double $bool $node $small $mixed   an expression of that type
 //	$i $l $d $n $s $m                              a variable or field of that type
 //	$array $index $k $place                        an int[], an index, a small constant, a fresh number
+//	$wide $limit $lane $element                    the parts of a loop that might be vectorised
 //
 // No expression is a constant, because C# rejects some that are.
 var templates = map[string][]string{
@@ -25,7 +26,14 @@ var templates = map[string][]string{
 	"m":     {"m0", "m0", "m1", "big.First", "big.Second"},
 	"array": {"ints", "ints", "ints", "others", "$n.Items"},
 	"index": {"$i & 3", "i0 & 3", "i1 & 1", "0", "1", "2", "3", "(int)((uint)i2 % 3)", "$counter", "$counter", "$counter", "$counter + 1", "$counter - 1", "a & 7"},
-	"k":     {"1", "2", "3", "4", "5", "7", "8", "10", "31", "32", "100", "255", "1000", "65537", "int.MaxValue"},
+	"wide":  {"Fuzz.Wide", "Fuzz.Wide", "Fuzz.Wider", "Fuzz.Wider", "$array"},
+	"limit": {"< p.Length", "< p.Length", "< q.Length - 3", "<= (a & 63)", "< 20"},
+	"lane": {
+		"p[j] = $element", "p[j] += $element", "p[j + 1] = $element", "i1 += $element", "l1 += $element", "i2 ^= $element",
+		"i0 = Math.Max(i0, $element)", "if ($element > c) i1++", "Fuzz.Reals[j] = Fuzz.Reals[j] * d1 + Fuzz.Reals[j + at]", "Fuzz.Octets[j] = (byte)$element",
+	},
+	"element": {"p[j]", "q[j]", "q[j + at]", "(q[j] * c)", "(p[j] ^ j)", "((q[j] + c) >> 3)", "(p[j] - q[j] & 0xff)", "Math.Min(q[j], c)", "Fuzz.Octets[j]"},
+	"k":       {"1", "2", "3", "4", "5", "7", "8", "10", "31", "32", "100", "255", "1000", "65537", "int.MaxValue"},
 	"int": {
 		"($int + $int)", "($int - $int)", "($int * $int)", "($int & $int)", "($int | $int)", "($int ^ $int)",
 		"($int + $k)", "($int - $k)", "($int * $k)", "($int / $k)", "($int % $k)", "($int & $k)", "($int / -$k)",

@@ -34,13 +34,18 @@ var simpleStatements = []string{
 	"span = $array.AsSpan($index);", "span = span.Slice(0, $index);", "maybe = $bool ? $int : null;", "function = x => x ^ captured;", "function = $node.Weigh;",
 	"Fuzz.Swap(ref $i, ref $i);", "Fuzz.Swap(ref $m, ref $m);", "Fuzz.Larger(ref $i, ref $i) -= $k;", "(i0, i1, i2) = (i1, i2, i0);",
 	"Fuzz.Mix($int);", "Fuzz.Mix($int);", "Fuzz.Mix($long);", "Fuzz.Mix($double);", "Fuzz.Mix($call);", "l1 += $call;",
+	"Fuzz.Wide[$int & 31] = $int;", "Fuzz.Grid[$index, $counter] += $int;", "i2 ^= Fuzz.Grid[$counter, $index];",
+	"{ int[] p = $wide, q = $wide; int c = $int, at = $index; for (int j = $index; j $limit; j++) $lane; }",
+	"{ int[] p = $wide, q = $wide; int c = $int, at = $index; for (int j = $index; j $limit; j++) $lane; }",
+	"{ int[] p = $wide, q = $wide; int c = $int, at = $index; for (int j = 0; j $limit; j++) { $lane; $lane; } }",
+	"foreach (int item in Fuzz.Count($int & 7, $int)) l0 += item;",
 	"if ($bool) throw new Minor($int);", "if ($bool && $bool) throw new Major();",
 }
 
 var loopHeaders = []string{
 	"for (int # = 0; # < $k % 6; #++)", "for (int # = 0; # < ints.Length; #++)", "for (int # = $index; # < Math.Min($i, 7); #++)",
 	"for (int # = $array.Length - 1; # >= 0; #--)", "for (int # = 0; # < span.Length; # += 2)", "for (int # = -1 + ($i & 3), end# = $i & 7; # < end#; #++)",
-	"for (int # = 1; # <= (a & 7); #++)", "foreach (int # in $array)", "foreach (int # in new System.Collections.Generic.List<int> { $i & 3, 2 })",
+	"for (int # = 1; # <= (a & 7); #++)", "foreach (int # in $array)", "foreach (int # in Fuzz.Count($k % 4, $i))", "foreach (int # in new List<int> { $i & 3, 2 })",
 }
 
 var catchHeaders = []string{"catch (Minor #)", "catch (Major #)", "catch (ArithmeticException #)", "catch (SystemException #)", "catch (Exception #)"}
