@@ -19,8 +19,9 @@ import (
 )
 
 var (
-	first = flag.Uint64("first", 0, "the first seed")
-	count = flag.Uint64("programs", 200, "how many seeds to try")
+	first  = flag.Uint64("first", 0, "the first seed")
+	count  = flag.Uint64("programs", 200, "how many seeds to try")
+	verify = flag.Bool("verify", true, "check the IR after every pass")
 )
 
 const batchSize = 200
@@ -28,7 +29,12 @@ const batchSize = 200
 // An outcome is what a program printed under dotnet, unoptimised and optimised.
 type outcome [3]string
 
-func (o outcome) differs() bool { return o[0] != o[1] || o[0] != o[2] }
+const crashed = "crashed: "
+
+// differs falls back on comparing the two builds where dotnet's own JIT crashes, as it does on a few programs.
+func (o outcome) differs() bool {
+	return o[1] != o[2] || strings.HasPrefix(o[1], crashed) || o[0] != o[1] && !strings.HasPrefix(o[0], crashed)
+}
 
 func TestRandomProgramsBehaveAsOnDotnet(t *testing.T) {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
@@ -40,6 +46,9 @@ func TestRandomProgramsBehaveAsOnDotnet(t *testing.T) {
 			programs = append(programs, Generate(seed))
 		}
 		for i, o := range runAll(t, programs) {
+			if strings.HasPrefix(o[0], crashed) {
+				t.Logf("seed %d: dotnet %s", start+uint64(i), o[0])
+			}
 			if !o.differs() {
 				continue
 			}
@@ -76,13 +85,13 @@ func runAll(t *testing.T, programs []Program) []outcome {
 				next++
 			}
 			if next < len(programs) {
-				outcomes[next][column] = fmt.Sprint("crashed: ", err)
+				outcomes[next][column] = fmt.Sprint(crashed, err)
 			}
 		}
 	}
 	record(0, func(ctx context.Context, from string) *exec.Cmd { return dotnet.Command(ctx, assembly, from) })
 	for i, unoptimized := range []bool{true, false} {
-		image, err := redline.Build(t.Context(), redline.BuildOptions{Inputs: []string{assembly}, Target: aot.Linux, Unoptimized: unoptimized, Verify: true})
+		image, err := redline.Build(t.Context(), redline.BuildOptions{Inputs: []string{assembly}, Target: aot.Linux, Unoptimized: unoptimized, Verify: *verify})
 		if err == nil {
 			err = image.WriteFile(executable)
 		}

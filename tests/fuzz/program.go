@@ -2,7 +2,7 @@
 // unoptimised and optimised builds. It imports nothing of the compiler but the
 // root package, in its test. Start with Generate.
 //
-//	go test ./tests/fuzz -first 1000 -programs 5000
+//	go test ./tests/fuzz -timeout 0 -first 1000 -programs 5000 -verify=false
 package fuzz
 
 import (
