@@ -53,8 +53,7 @@ func Compile(program Program, roots []*ir.Symbol, options Options) ([]*link.Obje
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			w := &worker{compilation: c, backEnd: x86.NewCompiler(), known: map[*ir.Symbol]*unit{}}
-			w.backEnd.Listing = options.Listing
+			w := &worker{compilation: c, backEnd: c.newBackEnd(), known: map[*ir.Symbol]*unit{}}
 			w.serve()
 		})
 	}
@@ -109,7 +108,7 @@ func (w *worker) serve() {
 		w.queue = w.queue[:len(w.queue)-1]
 		w.lock.Unlock()
 		if u.err = guard(u.symbol, func() { u.result = w.compile(u) }); u.err != nil {
-			w.backEnd = x86.NewCompiler()
+			w.backEnd = w.newBackEnd()
 		} else if u.result != nil {
 			w.enqueue(u.result.Needs)
 		}
@@ -154,6 +153,12 @@ func (w *worker) compile(u *unit) *link.Object {
 	object := w.backEnd.Compile(f)
 	w.arena.Recycle(f)
 	return object
+}
+
+func (c *compilation) newBackEnd() *x86.Compiler {
+	backEnd := x86.NewCompiler()
+	backEnd.Listing, backEnd.ClearFrames = c.options.Listing, !c.options.Optimize
+	return backEnd
 }
 
 func (w *worker) withOptimizer(work func(*opt.Optimizer)) {

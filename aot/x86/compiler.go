@@ -15,6 +15,8 @@ type Compiler struct {
 	// Listing asks for the offset and source position of each instruction, in
 	// link.Object.Instructions.
 	Listing bool
+	// ClearFrames has every frame start as zeros, and not only those that last.
+	ClearFrames bool
 
 	code      code
 	flow      flowAnalysis
@@ -51,6 +53,7 @@ func (c *Compiler) Compile(f *ir.Func) *link.Object {
 	c.allocator.connectBlocks()
 	c.homes.assign()
 	c.code.sequenceEdges()
+	c.code.frame.lasts = c.ClearFrames
 	c.code.layOutFrame()
 	c.code.placePrologues()
 	return c.emitter.emit(c.Listing)

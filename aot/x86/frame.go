@@ -152,7 +152,7 @@ func (e *emitter) extendFrame(from, to extent) {
 	} else if f.unsaved() > 0 {
 		e.two(asm.SUB, asm.Quad, asm.RSP.Operand(), size)
 	}
-	if f.lasts {
+	if f.lasts || f.unsaved() == wordSize { // a lone word is often padding, which nothing else would overwrite
 		e.clearFrame()
 	}
 	e.recordStackTop()

@@ -111,6 +111,9 @@ func initialize(o abi.Object, t *abi.Type, length uintptr) {
 //redline:cold
 func NewSlow(t *abi.Type, length uintptr) abi.Object {
 	o, collected := allocate(t, length)
+	if o == 0 {
+		scrubStack() // the handler is about to let go of what those frames point into
+	}
 	if !collected || !startFinalizers() || o != 0 {
 		return o
 	}
