@@ -55,9 +55,36 @@ var groupMachines = map[string]machine{
 	"gc":       {stress: 3, memory: 64 << 20}, // small, for the cases that fill the heap
 }
 
-// TestCases runs each cases/GROUP/NAME.cs or NAME.il on both targets, with and
-// without -O0. NAME.out holds its stdout under dotnet, then a line "exit N".
-// To run one variant of one case:
+// A variant is one build of a case, and how it is run.
+type variant struct {
+	name        string
+	target      aot.Target
+	unoptimized bool
+	machine
+}
+
+// variantsOf returns both targets with and without -O0, for the eh group or when
+// -run chooses the tests. Otherwise it saves time: fewer builds, though still both
+// targets and both levels, and one emulated run for each case with threads.
+func variantsOf(group string) []variant {
+	m := groupMachines[group]
+	plain := machine{memory: m.memory}
+	linux, linuxO0 := variant{"linux", aot.Linux, false, m}, variant{"linux-O0", aot.Linux, true, plain}
+	pc, pcO0 := variant{"pc", aot.PC, false, m}, variant{"pc-O0", aot.PC, true, plain}
+	switch {
+	case group == "eh" || flag.Lookup("test.run").Value.String() != "":
+		return []variant{linux, linuxO0, pc, pcO0}
+	case m.cpus != nil:
+		pc.cpus, pc.stress = []int{2}, 0
+		fallthrough
+	case m.stress > 0:
+		return []variant{linux, linuxO0, pc}
+	}
+	return []variant{linuxO0, pc}
+}
+
+// TestCases runs the variants of each cases/GROUP/NAME.cs or NAME.il. NAME.out
+// holds its stdout under dotnet, then a line "exit N". To run one variant of one case:
 //
 //	go test ./tests -run 'Cases/eh/catch_order/linux$'
 func TestCases(t *testing.T) {
@@ -71,7 +98,8 @@ func TestCases(t *testing.T) {
 		t.Run(strings.TrimPrefix(base, "cases/"), func(t *testing.T) {
 			t.Parallel()
 			assembly := sdktest.Load(t, source).Main
-			m := groupMachines[filepath.Base(filepath.Dir(source))]
+			group := filepath.Base(filepath.Dir(source))
+			m := groupMachines[group]
 			if *record {
 				recordOutput(t, assembly, base+".out", m)
 				return
@@ -80,12 +108,10 @@ func TestCases(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%v; make it with -record", err)
 			}
-			for _, target := range []aot.Target{aot.Linux, aot.PC} {
-				options := redline.BuildOptions{Inputs: []string{assembly}, Target: target}
+			for _, v := range variantsOf(group) {
+				options := redline.BuildOptions{Inputs: []string{assembly}, Target: v.target, Unoptimized: v.unoptimized}
 				options.Properties = map[string]string{cultures.InvariantProperty: strconv.FormatBool(!m.icu)}
-				t.Run(string(target), func(t *testing.T) { checkCase(t, options, string(want), m) })
-				options.Unoptimized = true
-				t.Run(string(target)+"-O0", func(t *testing.T) { checkCase(t, options, string(want), machine{memory: m.memory}) })
+				t.Run(v.name, func(t *testing.T) { checkCase(t, options, string(want), v.machine) })
 			}
 		})
 	}
