@@ -2,6 +2,7 @@ package reflection
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/redline/redline/aot/metadata"
 	"github.com/redline/redline/aot/symbols"
@@ -78,8 +79,11 @@ func (c *Catalog) readAttribute(assembly *types.Assembly, row metadata.Attribute
 			isField, t := r.number(1) == codeField, r.valueType(0)
 			name, _ := r.text()
 			attribute.Named = append(attribute.Named, NamedValue{name, isField, r.value(t, 0)})
-			c.wantSetter(constructor.Type, name)
+			c.wantInherited(constructor.Type, func(m *Method) bool { return m.Name == "set_"+name })
 		}
+	}
+	if c.isOwn(assembly) { // a library may read one without knowing its type
+		c.wantInherited(constructor.Type, func(m *Method) bool { return strings.HasPrefix(m.Name, "get_") })
 	}
 	if c.reflect(constructor.Type) != nil {
 		c.program.Allocate(constructor.Type.Vector())
@@ -89,9 +93,9 @@ func (c *Catalog) readAttribute(assembly *types.Assembly, row metadata.Attribute
 	return attribute
 }
 
-func (c *Catalog) wantSetter(attribute *types.Type, name string) {
+func (c *Catalog) wantInherited(attribute *types.Type, accept func(*Method) bool) {
 	for t := range attribute.Ancestors {
-		c.want(c.reflect(t), func(m *Method) bool { return m.Name == "set_"+name })
+		c.want(c.reflect(t), accept)
 	}
 }
 

@@ -48,8 +48,8 @@ func (c *Catalog) keepMembers() {
 		if isLibrary && c.program.IsNamed(t) {
 			c.want(c.reflect(t), isConstructor)
 		}
-		if isStaticClass(t) && c.program.IsNamed(t) {
-			c.changed = c.searched.add(t, struct{}{}) || c.changed // there is little else to do with one
+		if c.program.IsNamed(t) && (isStaticClass(t) || c.isAttribute(t)) {
+			c.changed = c.searched.add(t, struct{}{}) || c.changed // there is little else to do with either
 		}
 		if t.Definition != nil && !t.IsOpen && c.describe(func() *types.Type { return t }) != nil && t.IsDelegate() {
 			c.keepDelegate(t)
@@ -60,6 +60,11 @@ func (c *Catalog) keepMembers() {
 
 func isStaticClass(t *types.Type) bool {
 	return t.Definition != nil && t.IsAbstract() && t.Definition.Flags&metadata.TypeSealed != 0
+}
+
+func (c *Catalog) isAttribute(t *types.Type) (is bool) {
+	types.Try(func() { is = t.AssignableTo(c.Types.Core("System.Attribute")) })
+	return is
 }
 
 // isCompilerHelper reports whether t is a closure, a state machine or the like, as anonymous types are not.

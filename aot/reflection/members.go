@@ -174,14 +174,14 @@ func (c *Catalog) isNamedInCode(m *Method) bool {
 }
 
 // isNamed reports whether some code may look for a member of t by name. A library
-// that does not name the type is taken to mean the program's data or a library's.
+// that does not name the type is taken to mean data, an attribute or a library's own.
 func (c *Catalog) isNamed(t *types.Type, name string) bool {
 	if t.Definition == nil {
 		return false
 	}
 	_, isData := c.data[t]
 	return c.ownLiterals.has(name) || c.namesOfTypes.has(memberName{t.Definition, name}) ||
-		c.names.has(name) && (isData || t.Args != nil || !c.isFramework(t.Definition.Assembly))
+		c.names.has(name) && (isData || t.Args != nil || c.isAttribute(t) || !c.isFramework(t.Definition.Assembly))
 }
 
 func (c *Catalog) keepMethod(m *Method) {
