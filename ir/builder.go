@@ -139,6 +139,15 @@ func (b *Builder) NullCheck(address *Value) {
 	}
 }
 
+// PointerCheck is NullCheck for an unmanaged pointer, which can be in the null guard without being zero.
+func (b *Builder) PointerCheck(address *Value) {
+	if !address.IsNonNull() {
+		check := b.Func.NewValue(OpNullCheck, Void, address)
+		check.Int = 1
+		b.appendThrowing(check)
+	}
+}
+
 // appendThrowing gives v its exception edges, and moves on to its normal path.
 func (b *Builder) appendThrowing(v *Value) {
 	b.append(v)

@@ -92,7 +92,7 @@ const (
 
 	OpCall      // (target, arguments...), with the *Signature in Aux
 	OpCheck     // (I32 failed): if not zero, calls the *Symbol in Aux, which takes nothing and never returns
-	OpNullCheck // (address): touches the byte there, or is folded into an access; a page fault throws
+	OpNullCheck // (address): touches the byte there, or is folded into an access; a page fault throws. Int is 1 for a PointerCheck
 
 	opCount
 )

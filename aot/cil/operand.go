@@ -373,7 +373,11 @@ func (e *emitter) interior(base *ir.Value, offset int) operand {
 // checked returns the address in v, having thrown if it is null.
 func (e *emitter) checked(v operand) *ir.Value {
 	address := e.pointer(v)
-	e.NullCheck(address)
+	if v.kind == nativeKind {
+		e.PointerCheck(address)
+	} else {
+		e.NullCheck(address)
+	}
 	return address
 }
 

@@ -186,9 +186,9 @@ func (fs *facts) takeApart(v *ir.Value, nonZero bool) {
 	}
 }
 
-// isValidAddress reports whether a null check of v is needless.
-func (fs *facts) isValidAddress(v *ir.Value) bool {
-	return fs.of(v).nonZero || fs.pointsIntoChecked(v, 3)
+// passes reports whether a null check is sure to. Not being zero is enough only for a reference.
+func (fs *facts) passes(check *ir.Value) bool {
+	return check.Int == 0 && fs.of(check.Args[0]).nonZero || fs.pointsIntoChecked(check.Args[0], 3)
 }
 
 func (fs *facts) pointsIntoChecked(v *ir.Value, depth int) bool {

@@ -236,7 +236,7 @@ func (w *walk) improve(v *ir.Value) *ir.Value {
 		}
 		return v
 	case ir.OpNullCheck:
-		if v.Args[0].IsNonNull() || w.learning && w.facts.isValidAddress(v.Args[0]) {
+		if v.Args[0].IsNonNull() || w.learning && w.facts.passes(v) {
 			return nil
 		}
 		return v
