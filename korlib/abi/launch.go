@@ -40,11 +40,12 @@ const MaxCPUs = 64
 // The environment variables, each a decimal number, that carry Settings to the
 // kernel. The program does not see them.
 const (
-	SettingPrefix      = "REDLINE_KERNEL_"
-	MemorySetting      = SettingPrefix + "MEMORY"
-	CPUsSetting        = SettingPrefix + "CPUS"
-	TraceThrowsSetting = SettingPrefix + "TRACE_THROWS"
-	StressSetting      = SettingPrefix + "STRESS"
+	SettingPrefix         = "REDLINE_KERNEL_"
+	MemorySetting         = SettingPrefix + "MEMORY"
+	CPUsSetting           = SettingPrefix + "CPUS"
+	TraceThrowsSetting    = SettingPrefix + "TRACE_THROWS"
+	FailAllocationSetting = SettingPrefix + "FAIL_ALLOCATION"
+	StressSetting         = SettingPrefix + "STRESS"
 )
 
 // Settings are fixed before the heap starts.
@@ -52,6 +53,8 @@ var Settings struct {
 	TraceThrows bool
 	// Stress, unless zero, is the number of allocations between audited collections.
 	Stress uintptr
+	// FailAllocation, unless zero, numbers the allocation that fails. Only under Stress is every object counted.
+	FailAllocation uintptr
 }
 
 // Tick is the nanoseconds between the timer interrupts of a busy CPU.

@@ -43,11 +43,15 @@ const (
 	// Plain values are one Element, with that primary weight and common others.
 	Plain Value = 1
 	// Listed values are the Elements from that index, counted from bit CountShift.
-	Listed     Value = 2
-	CountShift       = 2
-	MaxCount         = 31
+	Listed Value = 2
 	// StartsSequence sends a look-up to the Sequences first.
 	StartsSequence Value = 0x80
+)
+
+// The count of a Listed value.
+const (
+	CountShift = 2
+	MaxCount   = 31
 )
 
 // An Element of a collation has a 32-bit primary weight, a 16-bit secondary and

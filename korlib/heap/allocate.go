@@ -7,6 +7,7 @@ import (
 	"github.com/redline/redline/korlib/machine"
 	"github.com/redline/redline/korlib/magic"
 	"github.com/redline/redline/korlib/sched"
+	"github.com/redline/redline/korlib/shortage"
 )
 
 // bufferSize is the most that a thread takes at a time: little enough to be
@@ -110,6 +111,9 @@ func initialize(o abi.Object, t *abi.Type, length uintptr) {
 //redline:noinline
 //redline:cold
 func NewSlow(t *abi.Type, length uintptr) abi.Object {
+	if shortage.Strikes() {
+		return 0
+	}
 	o, collected := allocate(t, length)
 	if o == 0 {
 		scrubStack() // the handler is about to let go of what those frames point into

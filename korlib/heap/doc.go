@@ -1,5 +1,5 @@
 // Package heap allocates managed objects and collects them. It may import abi,
-// machine, magic, report, sched and upcall. Start with New, then collect.
+// machine, magic, report, sched, shortage and upcall. Start with New, then collect.
 //
 // The collector is sticky Immix. Small objects are bump-allocated into the free
 // lines of blocks, and large ones get pages of their own. An object is old if it

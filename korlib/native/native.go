@@ -1,5 +1,5 @@
 // Package native allocates memory outside the heap, for the program and for the
-// kernel. It may import abi, machine, magic and sched. Start with Allocate.
+// kernel. It may import abi, machine, magic, sched and shortage. Start with Allocate.
 //
 // Blocks come in four sizes to each power of two, with a free list for each size.
 // A large block commits only the pages that it needs, and keeps only its first
@@ -13,6 +13,7 @@ import (
 	"github.com/redline/redline/korlib/machine"
 	"github.com/redline/redline/korlib/magic"
 	"github.com/redline/redline/korlib/sched"
+	"github.com/redline/redline/korlib/shortage"
 )
 
 const (
@@ -51,7 +52,7 @@ var MakeRoom func() bool
 // Allocate returns native memory at a multiple of alignment, a power of two, or zero if there is none.
 func Allocate(size, alignment uintptr) magic.Address {
 	alignment = max(alignment, headerSize)
-	if size > machine.TotalMemory() || alignment > 1<<30 {
+	if size > machine.TotalMemory() || alignment > 1<<30 || shortage.Strikes() {
 		return 0
 	}
 	memory := tryAllocate(size, alignment)

@@ -1,5 +1,5 @@
 // Package sched runs any number of preemptive threads on the machine's CPUs, and
-// gives the kernel its locks and waits. It may import abi, machine, magic and report.
+// gives the kernel its locks and waits. It may import abi, machine, magic, report and shortage.
 //
 // One lock guards one ready queue. A thread takes it to switch, and the thread
 // switched to releases it, so whoever holds it sees each stack either running or

@@ -7,6 +7,7 @@ import (
 	"github.com/redline/redline/korlib/machine"
 	"github.com/redline/redline/korlib/magic"
 	"github.com/redline/redline/korlib/report"
+	"github.com/redline/redline/korlib/shortage"
 )
 
 const (
@@ -81,6 +82,9 @@ func (p *processor) adopt(idle *Thread) {
 // Spawn starts a thread, or returns nil if there is no memory
 // for it. A stack reserves at least stackSize bytes.
 func Spawn(stackSize uintptr, object abi.Object, context magic.Address) *Thread {
+	if shortage.Strikes() {
+		return nil
+	}
 	if magic.Exchange(&parallel, 1) == 0 {
 		startProcessors()
 	}

@@ -31,6 +31,7 @@ func Main(boot magic.Address) {
 
 	abi.Settings.TraceThrows = environment.Decimal(abi.TraceThrowsSetting) != 0
 	abi.Settings.Stress = environment.Decimal(abi.StressSetting)
+	abi.Settings.FailAllocation = environment.Decimal(abi.FailAllocationSetting)
 	if size := environment.Decimal(abi.MemorySetting); size != 0 {
 		machine.LimitMemory(size)
 	}

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/redline/redline/aot/sdk"
 )
@@ -32,20 +33,22 @@ A NAME is a benchmark (depth10), a group (throw, compute, objects, library, thre
   linear     build time and memory as a program, or one method, grows
   cold       the reflect group's programs, run once from start to exit
   start      the time to run hello world
-With no NAME it measures everything.
+  soak       threads, throws and allocation on two CPUs, for as long as -soak says
+With no NAME it measures everything but soak.
 `
 )
 
 // A session holds what all measurements share.
 type session struct {
-	ctx     context.Context
-	sdk     *sdk.SDK
-	redline string
-	scratch string
-	runs    int
-	names   []string
-	chart   string
-	bars    []bar
+	ctx      context.Context
+	sdk      *sdk.SDK
+	redline  string
+	scratch  string
+	runs     int
+	soakTime time.Duration
+	names    []string
+	chart    string
+	bars     []bar
 }
 
 func main() {
@@ -53,6 +56,7 @@ func main() {
 	flag.IntVar(&s.runs, "runs", 3, "processes of each contender, run in turn; the best counts")
 	flag.StringVar(&s.redline, "redline", "bin/redline", "the compiler to measure")
 	flag.StringVar(&s.chart, "chart", "", "draw the speed-ups of the groups that were measured as the SVG `file`")
+	flag.DurationVar(&s.soakTime, "soak", 30*time.Minute, "how long soak runs")
 	flag.Usage = func() {
 		fmt.Fprint(os.Stderr, usage)
 		flag.PrintDefaults()
@@ -104,6 +108,9 @@ func (s *session) run() (err error) {
 	jobs = append(jobs, job{[]string{"collector"}, s.collector}, job{[]string{"heap"}, s.heap}, job{[]string{"scaling"}, s.scaling},
 		job{[]string{"parallel"}, s.parallel}, job{[]string{"console"}, s.console}, job{[]string{"build"}, s.buildRate},
 		job{[]string{"linear"}, s.linearity}, job{[]string{"cold"}, s.cold}, job{[]string{"start"}, s.startUp})
+	if slices.Contains(s.names, "soak") {
+		jobs = append(jobs, job{[]string{"soak"}, s.soak})
+	}
 
 	for _, j := range jobs {
 		known = append(known, j.names...)

@@ -107,7 +107,8 @@ func onException(frame *abi.TrapFrame) {
 	fault, address := abi.BadHardware, magic.Address(0)
 	switch frame.Vector {
 	case pageFault:
-		if fault, address = abi.BadAddress, magic.FaultAddress(); growStack(address) {
+		const pageWasPresent = 1 // in the error code: the access was forbidden, and a new page would not help
+		if fault, address = abi.BadAddress, magic.FaultAddress(); frame.Code&pageWasPresent == 0 && growStack(address) {
 			return
 		}
 	case generalProtection, stackFault:

@@ -82,13 +82,14 @@ internal static unsafe class UnhandledExceptions
         {
             text = exception.ToString();
         }
-        catch (Exception) when (exception is OutOfMemoryException)
-        {
-            text = "Out of memory.";
-        }
         catch (Exception)
         {
-            text = "Cannot print exception string because Exception.ToString() failed.";
+            while (exception.InnerException is Exception cause)
+            {
+                exception = cause;
+            }
+
+            text = exception is OutOfMemoryException ? "Out of memory." : "Cannot print exception string because Exception.ToString() failed.";
         }
 
         Write(text);
