@@ -1,6 +1,6 @@
 using System;
 using System.Runtime.InteropServices;
-using System.Text;
+using System.Text.Unicode;
 
 namespace Redline.Runtime;
 
@@ -13,5 +13,11 @@ internal readonly unsafe struct KernelString(byte* data, nint length)
 
     public ReadOnlySpan<byte> Bytes => new(Data, (int)Length);
 
-    public override string ToString() => Encoding.UTF8.GetString(Bytes);
+    /// <summary>Needs no static constructor, as Encoding.UTF8 would: this names the class whose constructor has failed.</summary>
+    public override string ToString()
+    {
+        string text = string.FastAllocateString(Length);
+        Utf8.ToUtf16(Bytes, new Span<char>(ref text.GetRawStringData(), text.Length), out _, out int written);
+        return text[..written];
+    }
 }
