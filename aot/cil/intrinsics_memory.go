@@ -142,7 +142,7 @@ func initializeArray(e *emitter, _ *types.Method, args []operand) (operand, bool
 	}
 	size := e.index(e.word(0), e.unsigned(e.length(e.checked(array))), array.typ.Elem)
 	e.throwIf(e.Emit(ir.OpLtU, ir.I32, e.word(len(field.Data())), size), symbols.ThrowIndexOutOfRange)
-	e.copyBlock([]operand{e.interior(array.value, array.typ.DataOffset()), scalar(byRefKind, e.addressOf(symbols.Static{Field: field})), scalar(nativeKind, size)})
+	e.copyBlock([]operand{e.interior(array.value, array.typ.DataOffset()), scalar(byRefKind, e.storageOf(field)), scalar(nativeKind, size)})
 	return operand{}, true
 }
 
@@ -151,6 +151,6 @@ func createSpan(e *emitter, m *types.Method, args []operand) (operand, bool) {
 	if field == nil {
 		return operand{}, false
 	}
-	data := scalar(byRefKind, e.addressOf(symbols.Static{Field: field}))
+	data := scalar(byRefKind, e.storageOf(field))
 	return e.makeStruct(m.Signature().Result, data, e.int32(len(field.Data())/m.Args[0].Storage().Size)), true
 }

@@ -152,6 +152,13 @@ func (e *emitter) staticAddress(field *types.Field) *ir.Value {
 	if field.IsThreadStatic() {
 		return e.threadStaticAddress(symbols.ThreadStatic{Field: field})
 	}
+	return e.storageOf(field)
+}
+
+func (e *emitter) storageOf(field *types.Field) *ir.Value {
+	if shared, offset := field.SharedData(); shared != nil {
+		return e.Func.Address(e.Of(symbols.SharedData{SharedData: shared}), int64(offset))
+	}
 	return e.addressOf(symbols.Static{Field: field})
 }
 
@@ -195,7 +202,8 @@ func (im *importer) allocateLocal(size *ir.Value) operand {
 	case smallSize(size) && !im.node.block.InLoop:
 		memory.value = im.Func.SlotAddress(im.Func.NewSlot(int32(size.Int), 16), 0)
 	default:
-		memory.value = im.Emit(ir.OpStackAllocate, ir.I64, size)
+		empty := im.Emit(ir.OpEq, ir.I32, size, memory.value) // .NET gives null for no bytes
+		memory.value = im.Emit(ir.OpSelect, ir.I64, empty, memory.value, im.Emit(ir.OpStackAllocate, ir.I64, size))
 	}
 	if im.cil.InitLocals {
 		im.fillBlock([]operand{memory, im.int32(0), scalar(nativeKind, size)})

@@ -84,6 +84,8 @@ func (w *World) Object(symbol *ir.Symbol) *link.Object {
 		return o
 	case symbols.Static:
 		return w.static(symbol, origin.Field)
+	case symbols.SharedData:
+		return w.filled(symbol, &symbols.Contents{Bytes: origin.Bytes}, wordSize)
 	case symbols.StaticNumbers:
 		return w.staticNumbers(symbol, origin.Type)
 	case symbols.ThreadStatic, symbols.TailArgument:

@@ -65,6 +65,8 @@ type (
 	Literal struct{ Text string }
 	// Static is a static field's storage.
 	Static struct{ *types.Field }
+	// SharedData is the storage of static fields that overlap.
+	SharedData struct{ *types.SharedData }
 	// StaticNumbers keeps a type's numeric statics together.
 	StaticNumbers struct{ *types.Type }
 	// ThreadStatic holds the 32-bit offset of a field from the thread pointer.
@@ -157,6 +159,8 @@ func (t *Table) declare(origin any) ir.Symbol {
 		return ir.Symbol{Name: strconv.Quote(o.prefix())}
 	case Static:
 		return ir.Symbol{Name: "static " + o.String(), Flags: ir.NoObject}
+	case SharedData:
+		return ir.Symbol{Name: "data at " + o.First.String()}
 	case StaticNumbers:
 		return ir.Symbol{Name: "statics of " + o.Name}
 	case ThreadStatic:

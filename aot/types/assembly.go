@@ -21,6 +21,7 @@ type Assembly struct {
 	substitutes map[metadata.Token]*Definition
 	names       lazy[map[typeName]metadata.Token]
 	pdb         lazy[*metadata.PDB]
+	sharedData  lazy[map[metadata.Token]*SharedData]
 	members     sync.Map // TypeSpec, MemberRef and MethodSpec tokens, as they read outside any instantiation
 }
 

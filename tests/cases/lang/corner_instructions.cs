@@ -149,6 +149,11 @@ static unsafe class Program
                 return numbers[^1] + numbers[0];
             }
         });
+        Try("empty stackalloc", () =>
+        {
+            byte* nothing = stackalloc byte[Opaque(0)];
+            return nothing == null;
+        });
         Try("ref struct argument", () => LengthOf(new Letters { Text = "abc" }));
         Try("growing generic", () => Growing<int>.Name(3));
     }
