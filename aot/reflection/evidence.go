@@ -9,6 +9,8 @@ import (
 	"github.com/redline/redline/ir"
 )
 
+const expressionsNamespace = "System.Linq.Expressions"
+
 // evidence is what the reachable code shows of how it will use reflection.
 type evidence struct {
 	// What the program's own code does with types.
@@ -22,6 +24,7 @@ type evidence struct {
 	handles      set[*ir.Symbol]  // ldtoken of a method or field
 	targets      set[*types.Method]
 	ownInstances set[*types.Method] // instantiations of the program's own generic methods
+	lambdas      set[*types.Type]   // delegate types that may be given to Expression.Lambda as a System.Type
 	sites        []*site
 }
 
@@ -50,6 +53,7 @@ type observations struct {
 	site
 	allocated, typeArguments []*types.Type
 	looksUpMember, findsType bool
+	makesLambda              bool
 }
 
 func (c *Catalog) gatherEvidence() {
@@ -132,6 +136,9 @@ func (seen *observations) call(v *ir.Value) {
 	if m == nil {
 		return
 	}
+	if m.Name == "Lambda" && m.Owner.Namespace == expressionsNamespace && len(m.Args) == 0 {
+		seen.makesLambda = true
+	}
 	if m.Owner.Assembly.Name != types.CoreLibName && m.Owner.Namespace != types.RuntimeNamespace && m.Owner.FullName != "System.RuntimeType" {
 		seen.typeArguments = append(append(seen.typeArguments, m.Args...), m.Type.Args...)
 		return
@@ -203,6 +210,11 @@ func (c *Catalog) weigh(m *types.Method, seen *observations) {
 	if seen.isOwn || seen.findsType {
 		for _, text := range seen.literals {
 			c.typeNames = append(c.typeNames, typeName{text, assembly})
+		}
+	}
+	for _, t := range seen.named {
+		if (seen.isOwn || seen.makesLambda) && !t.IsOpen && t.IsDelegate() {
+			include(&c.lambdas, t)
 		}
 	}
 	if seen.makesType || seen.makesMethod {

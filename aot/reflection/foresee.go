@@ -37,7 +37,11 @@ func (c *Catalog) foresee() {
 			definitions = slices.DeleteFunc(slices.Clone(c.ownNamed.keys), func(t *types.Type) bool { return !t.IsGenericDefinition() })
 		}
 		for _, definition := range definitions {
-			for _, arguments := range c.argumentLists(s, len(definition.Definition.Params)) {
+			lists := c.argumentLists(s, len(definition.Definition.Params))
+			if d := definition.Definition; d.Namespace == expressionsNamespace && len(d.Params) == 1 {
+				lists = combinations(c.lambdas.keys, 1) // these are generic in a lambda's type, not in data
+			}
+			for _, arguments := range lists {
 				c.try(definition, arguments, func() { c.foreseeType(s, definition.Definition, arguments) })
 			}
 		}

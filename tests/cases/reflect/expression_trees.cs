@@ -24,6 +24,9 @@ static class Program
         var getter = Expression.Lambda<Func<Item, object>>(Expression.Convert(Expression.Property(parameter, "Count"), typeof(object)), parameter);
         Console.WriteLine(getter + " = " + getter.Compile()(new("x", 7, null)));
 
+        LambdaExpression untyped = Expression.Lambda(typeof(Func<Item, string>), Expression.Property(parameter, "Name"), parameter);
+        Console.WriteLine(untyped.Compile().DynamicInvoke(new Item("untyped", 0, null)));
+
         ParameterExpression value = Expression.Parameter(typeof(int).MakeByRefType());
         int number = 21;
         Expression.Lambda<Doubler>(Expression.MultiplyAssign(value, Expression.Constant(2)), value).Compile()(ref number);
