@@ -69,7 +69,7 @@ func collectStopped() {
 		prepareMinor()
 	}
 
-	visitPinned(rooted, traceObject)
+	visitPinned(keepAlive, traceObject)
 	visitVariables(traceRoot)
 	handles.visit(traceStrongHandle)
 	finalizers.traceReady()
@@ -81,7 +81,9 @@ func collectStopped() {
 		closeOverDependents()
 	}
 	handles.visit(sweepLongWeakHandle)
-	visitPinned(pinned, keepHusk)
+	visitPinned(keepContents, traceObject)
+	closeTrace()
+	visitPinned(keepData, keepHusk)
 	if SweepWeak != nil {
 		SweepWeak()
 	}

@@ -43,17 +43,20 @@ func TestAnchoredObjectNeverMoves(t *testing.T) {
 }
 
 func TestNeighbourOfRootIsNotReachable(t *testing.T) {
-	f := newFixture(t, 64<<20)
-	neighbour := f.tagged(1)
-	f.stack[0] = f.tagged(2)
-	*slotAt(left(neighbour)) = f.new(f.bytes, 1000)
-	weak := NewHandle(ShortWeak, neighbour, 0)
-	if Collect(Full); inUse() != 64 {
-		t.Errorf("%d bytes are in use, want those of the two pairs", inUse())
+	for interrupted, child := range map[bool]uint32{false: 0, true: 3} {
+		f := newFixture(t, 64<<20)
+		neighbour := f.tagged(1)
+		f.stack[0] = f.tagged(2)
+		*slotAt(left(neighbour)) = f.tagged(3)
+		weak := NewHandle(ShortWeak, neighbour, 0)
+		f.thread.Interrupted = interrupted
+		sched.HostThread(true)
+		Collect(Full)
+		f.churn(2)
+		f.wantTag("the weak handle", weak.Target, 0)
+		f.wantTag("the memory before the root", neighbour, 1)
+		f.wantTag("what that refers to", *slotAt(left(neighbour)), child)
 	}
-	f.churn(2)
-	f.wantTag("the weak handle", weak.Target, 0)
-	f.wantTag("the memory before the root", neighbour, 1)
 }
 
 func TestInterruptedAllocationCompletes(t *testing.T) {

@@ -7,11 +7,15 @@ import (
 
 // Types are 8-aligned, so during a collection the low bits of a header are the collector's.
 const (
-	forwarded = 1 << iota // the rest of the header is the object's new address
-	pinned                // it must not move, and its memory must stay
-	rooted                // it is also alive
+	forwarded = 1 // the rest of the header is the object's new address
 
-	headerFlags = forwarded | pinned | rooted
+	// The other two bits pin the object, and say how much of it must stay if nothing else keeps it.
+	pinBits      = 6
+	keepData     = 2
+	keepContents = 4 // with all that it refers to
+	keepAlive    = 6
+
+	headerFlags = forwarded | pinBits
 )
 
 //redline:inline

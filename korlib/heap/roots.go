@@ -35,10 +35,10 @@ func pinStacks() {
 // pinAmbiguous pins the object that a points into, and the one that it points
 // just past, as a byref may.
 //
-// Nearly always the second is merely the neighbour of an object that a refers to.
-// A thread may stand at a call for ever, and must not keep a neighbour alive that
-// long: weak references would not clear, and a dead link of a queue would hold
-// all later ones. So for such a thread it only keeps its place and its data.
+// Nearly always the second is merely the neighbour of an object that a refers to,
+// so it does not count as reachable: weak references to it clear. A thread may
+// stand at a call for ever, and a dead link of a queue would hold all later ones,
+// so for such a thread it does not keep what it refers to either.
 func pinAmbiguous(a magic.Address, atCall bool) {
 	if a < smallBase {
 		if l := largeAt(a - 1); l != nil && a >= l.object() && a <= l.end() {
@@ -47,15 +47,15 @@ func pinAmbiguous(a magic.Address, atCall bool) {
 		return
 	}
 	inside := smallObjectAt(a &^ (wordSize - 1))
-	pin(inside, pinned|rooted)
+	pin(inside, keepAlive)
 	if a%wordSize != 0 || inside != 0 && inside != a {
 		return
 	}
 	if before := smallObjectAt(a - wordSize); before != 0 && !endsInSpareWord(typeOf(before)) {
 		if atCall {
-			pin(before, pinned)
+			pin(before, keepData)
 		} else {
-			pin(before, pinned|rooted)
+			pin(before, keepContents)
 		}
 	}
 }
@@ -64,21 +64,22 @@ func pinAmbiguous(a magic.Address, atCall bool) {
 func pinObject(o abi.Object) {
 	if o >= smallBase {
 		if pins.full || !isMarked(o) {
-			pin(o, pinned|rooted)
+			pin(o, keepAlive)
 		}
 	} else if o >= largeBase {
 		markLarge(largeOf(o))
 	}
 }
 
-func pin(o abi.Object, flags uintptr) {
+func pin(o abi.Object, keep uintptr) {
 	if o == 0 {
 		return
 	}
-	if *headerOf(o)&pinned == 0 {
+	header := *headerOf(o)
+	if header&pinBits == 0 {
 		pins.count++
 	}
-	*headerOf(o) |= flags
+	*headerOf(o) = header&^pinBits | max(header&pinBits, keep)
 	starts.set(o >> wordShift)
 	noteIndexed(blockOf(o))
 }
@@ -130,12 +131,12 @@ func youngObjectAt(a magic.Address, o abi.Object) abi.Object {
 	return 0
 }
 
-// visitPinned calls action with the pinned objects that have the flag and are not yet marked.
-func visitPinned(flag uintptr, action func(abi.Object)) {
+// visitPinned calls action with the pinned objects of one kind that are not yet marked.
+func visitPinned(keep uintptr, action func(abi.Object)) {
 	for b := pins.indexed; b != nil; b = b.nextIndexed {
 		for a := b.start(); a < b.start()+blockSize; a += cardSize {
 			for bits := *starts.word(a >> wordShift); bits != 0; bits &= bits - 1 {
-				if o := a + magic.Address(magic.TrailingZeros(bits))<<wordShift; *headerOf(o)&flag != 0 {
+				if o := a + magic.Address(magic.TrailingZeros(bits))<<wordShift; *headerOf(o)&pinBits == keep {
 					action(o)
 				}
 			}

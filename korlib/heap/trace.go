@@ -95,7 +95,7 @@ func drain() {
 		}
 		t, b, moved := typeIn(header), blockOf(o), abi.Object(0)
 		size := sizeOf(o, t)
-		if header&pinned != 0 {
+		if header&pinBits != 0 {
 			*headerOf(o) = header &^ headerFlags
 		} else if b.evacuating {
 			moved = evacuate(o, size)

@@ -138,6 +138,13 @@ func switchThread(w *Writer) {
 	w.pushSwitchFrame()
 	w.Move(asm.RSP, asm.RSI)
 	w.Move(asm.ThreadPointer, asm.RDX)
+	// If the next thread were interrupted, the collector would take this one's leftovers for its references.
+	for _, r := range []asm.Register{asm.RAX, asm.RCX, asm.R8, asm.R9, asm.R10, asm.R11} {
+		w.Set(r, 0)
+	}
+	for r := asm.X0; r <= asm.X15; r++ {
+		w.Emit(asm.VXORPS, asm.XMM, r, r, r)
+	}
 	w.returnToSwitchFrame()
 }
 
