@@ -7,9 +7,17 @@ type Arena struct {
 	blocks [][]Block
 }
 
+// maxSpareSlabs is ample for one function. Beyond it an Arena would hoard the whole program's memory.
+const maxSpareSlabs = 4096
+
 // Recycle takes the memory of f. Nothing may use f's values or blocks afterwards.
 func (a *Arena) Recycle(f *Func) {
-	a.values, a.blocks = append(a.values, f.values.all...), append(a.blocks, f.blocks.all...)
+	if len(a.values) < maxSpareSlabs {
+		a.values = append(a.values, f.values.all...)
+	}
+	if len(a.blocks) < maxSpareSlabs {
+		a.blocks = append(a.blocks, f.blocks.all...)
+	}
 	*f = Func{Symbol: f.Symbol}
 }
 

@@ -81,13 +81,14 @@ need_go() {
 	go_works || fail "Go $version or later is needed: install it from https://go.dev/dl"
 }
 
+# sdk_found leaves the folder of dotnet in sdk.
 sdk_found() {
 	local folder on_path=
 	have dotnet && on_path=$(dirname "$(readlink -f "$(command -v dotnet)")")
 	for folder in "${DOTNET_ROOT:-}" "$on_path" "$data/conda/lib/dotnet" "$data/dotnet"; do
 		[[ -n $folder ]] || continue
 		set -- "$folder"/sdk/10.0.*/dotnet.dll
-		[[ -f $1 ]] && return
+		[[ -f $1 ]] && sdk=$folder && return
 	done
 	return 1
 }

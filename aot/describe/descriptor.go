@@ -2,6 +2,7 @@ package describe
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"unsafe"
 
@@ -117,11 +118,42 @@ func putSet(o *link.Object, offset uintptr, ids []int) {
 	if count == len(ids) {
 		return
 	}
-	bitmap := o.Grow((count+7)/8, 1)
-	o.PutAddress(offset+unsafe.Offsetof(set.Bits), link.Absolute64, o.Symbol, int64(bitmap))
-	for _, id := range ids {
-		o.Bytes[int(bitmap)+(id-first)/8] |= 1 << ((id - first) % 8)
+	encode := flatBits
+	if count > abi.MaxFlatSet {
+		encode = pagedBits
 	}
+	bits := encode(ids)
+	start := o.Grow(len(bits), 2)
+	copy(o.Bytes[start:], bits)
+	o.PutAddress(offset+unsafe.Offsetof(set.Bits), link.Absolute64, o.Symbol, int64(start))
+}
+
+func flatBits(ids []int) []byte {
+	bits := make([]byte, (ids[len(ids)-1]-ids[0])/8+1)
+	for _, id := range ids {
+		bits[(id-ids[0])/8] |= 1 << ((id - ids[0]) % 8)
+	}
+	return bits
+}
+
+// pagedBits returns the directory, the empty page, and then the others.
+func pagedBits(ids []int) []byte {
+	pages := (ids[len(ids)-1]-ids[0])/abi.SetPageTypes + 1
+	empty := (2*pages + abi.SetPageSize - 1) / abi.SetPageSize
+	bits := make([]byte, (empty+1)*abi.SetPageSize)
+	for page := range pages {
+		binary.LittleEndian.PutUint16(bits[2*page:], uint16(empty))
+	}
+	last := -1
+	for _, id := range ids {
+		page, index := (id-ids[0])/abi.SetPageTypes, (id-ids[0])%abi.SetPageTypes
+		if page != last {
+			binary.LittleEndian.PutUint16(bits[2*page:], uint16(len(bits)/abi.SetPageSize))
+			bits, last = extend(bits, len(bits)+abi.SetPageSize), page
+		}
+		bits[len(bits)-abi.SetPageSize+index/8] |= 1 << (index % 8)
+	}
+	return bits
 }
 
 func (w *World) putInfo(o *link.Object, at uintptr, n *numbered) {

@@ -92,6 +92,7 @@ func Scan(ctx context.Context, frontend *cil.Frontend, roots []*ir.Symbol) (*Gra
 		}
 		if !g.grantRequests() {
 			g.enumArms.close(g)
+			g.hierarchy = types.Hierarchy{} // it is large, and the second phase has no use for it
 			return g, nil
 		}
 	}

@@ -8,24 +8,25 @@ import (
 
 // A Hierarchy matches subtypes to their supertypes as both are discovered,
 // without trying every pair. It is not safe for concurrent use.
+//
+// Only types of one shape convert to each other. There may be thousands, as of
+// IEnumerable<T>, so they are grouped by one type argument, and a hierarchy of
+// those arguments says which groups are worth comparing.
 type Hierarchy struct {
-	families map[*Type]*family
-	nesting  int
+	arguments map[*Type]*Hierarchy // by shape
+	groups    map[groupKey]*group
+	nesting   int
 }
 
-// maxNesting ends the hierarchies within families. A class that is a sequence of itself would need them all.
+// maxNesting ends the hierarchies of arguments. A class that is a sequence of itself would need them all.
 const maxNesting = 2
 
 // The two sides of a match.
 const below, above = 0, 1
 
-// A family is the supertypes that differ only in ways that a conversion may
-// bridge, and the subtypes that derive from one of their shape. There may be
-// thousands, as of IEnumerable<T>, so they are grouped by one type argument,
-// and a hierarchy of those arguments says which groups are worth comparing.
-type family struct {
-	groups [2]map[*Type]*group // of each side, by that argument
-	keys   Hierarchy
+type groupKey struct {
+	shape, argument *Type
+	side            int
 }
 
 type group struct {
@@ -36,32 +37,30 @@ type group struct {
 // group returns where the types go that stand on one side by way of t.
 func (h *Hierarchy) group(t *Type, side int) *group {
 	shape := t.shape()
-	f := h.families[shape]
-	if f == nil {
-		if h.families == nil {
-			h.families = map[*Type]*family{}
-		}
-		f = &family{groups: [2]map[*Type]*group{{}, {}}, keys: Hierarchy{nesting: h.nesting + 1}}
-		h.families[shape] = f
-	}
 	key, contravariant := t.variedPart()
 	if h.nesting == maxNesting {
 		key = nil
 	}
-	if g := f.groups[side][key]; g != nil {
+	if g := h.groups[groupKey{shape, key, side}]; g != nil {
 		return g
+	}
+	if h.groups == nil {
+		h.groups, h.arguments = map[groupKey]*group{}, map[*Type]*Hierarchy{}
 	}
 
 	g := &group{}
-	f.groups[side][key] = g
+	h.groups[groupKey{shape, key, side}] = g
 	var related []*Type
 	if key != nil {
+		if h.arguments[shape] == nil {
+			h.arguments[shape] = &Hierarchy{nesting: h.nesting + 1}
+		}
 		// A key that cannot be loaded matches only itself.
 		Try(func() {
 			if side == below != contravariant {
-				related = f.keys.AddSubtype(key)
+				related = h.arguments[shape].AddSubtype(key)
 			} else {
-				related = f.keys.AddSupertype(key)
+				related = h.arguments[shape].AddSupertype(key)
 			}
 		})
 	}
@@ -69,7 +68,7 @@ func (h *Hierarchy) group(t *Type, side int) *group {
 		related = append(related, key)
 	}
 	for _, other := range related {
-		if match := f.groups[above-side][other]; match != nil {
+		if match := h.groups[groupKey{shape, other, above - side}]; match != nil {
 			g.matches, match.matches = append(g.matches, match), append(match.matches, g)
 		}
 	}

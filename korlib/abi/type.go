@@ -89,10 +89,21 @@ type ReferenceRun struct {
 
 // A TypeSet holds the types whose IDs are among the Count from First. If Bits
 // is set, only those whose bit, counted from First, is one.
+//
+// The few subtypes of an interface may lie far apart, so the bits of a set wider
+// than MaxFlatSet are in pages, of which the empty ones are one. Bits then starts
+// with a uint16 for each page: its distance from Bits, in pages.
 type TypeSet struct {
 	First, Count uint32
 	Bits         magic.Address
 }
+
+// The form of a wide TypeSet.
+const (
+	MaxFlatSet   = 8192
+	SetPageTypes = 512
+	SetPageSize  = SetPageTypes / 8
+)
 
 // TypeInfo is what only System.Type asks about a type.
 type TypeInfo struct {
@@ -175,5 +186,13 @@ func (t *Type) Accepts(from *Type) bool {
 	if index >= t.Subtypes.Count {
 		return false
 	}
-	return t.Subtypes.Bits == 0 || *magic.At[uint8](t.Subtypes.Bits + magic.Address(index>>3))>>(index&7)&1 != 0
+	bits := t.Subtypes.Bits
+	if bits == 0 {
+		return true
+	}
+	if t.Subtypes.Count > MaxFlatSet {
+		bits += SetPageSize * magic.Address(*magic.At[uint16](bits + 2*magic.Address(index/SetPageTypes)))
+		index %= SetPageTypes
+	}
+	return *magic.At[uint8](bits + magic.Address(index>>3))>>(index&7)&1 != 0
 }
