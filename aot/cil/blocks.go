@@ -175,7 +175,10 @@ func MarkBlocks(blocks Blocks, rows []metadata.Clause) []*Clause {
 		c := &Clause{Index: i, Kind: row.Kind, Class: row.Class, Try: Range{row.TryBegin, row.TryEnd}, Handler: Range{row.HandlerBegin, row.HandlerEnd}}
 		if row.Kind == metadata.ClauseFilter {
 			c.Filter = Range{row.FilterBegin, row.HandlerBegin}
-			blocks.mark(c.Filter, InFilter, func(b *Block) { b.enterHandler(c, c.Filter) })
+			blocks.mark(c.Filter, InFilter, func(b *Block) {
+				b.enterHandler(c, c.Filter)
+				b.checkStaysIn(c.Filter)
+			})
 		}
 		blocks.mark(c.Handler, InHandler, func(b *Block) { b.enterHandler(c, c.Handler) })
 		blocks.mark(c.Try, InTry, func(b *Block) {
@@ -220,6 +223,16 @@ func (b Blocks) mark(part Range, flag BlockFlags, visit func(*Block)) {
 func (b *Block) enterHandler(c *Clause, part Range) {
 	if b.Handler == nil || b.Handler.partAt(b.Begin).covers(part) {
 		b.Handler = c
+	}
+}
+
+// checkStaysIn rejects the whole method for a filter that jumps out. Were only
+// the filter to throw, it would merely decline, and nobody would hear of it.
+func (b *Block) checkStaysIn(filter Range) {
+	for instruction := range b.Instructions {
+		if instruction.Op == opcode.Ret || instruction.Op.Operand() == opcode.OperandTarget && !filter.Contains(instruction.Target()) {
+			invalid("%v exits a filter", instruction.Op)
+		}
 	}
 }
 

@@ -144,7 +144,10 @@ func (im *importer) importStaticField(op opcode.Opcode, field *types.Field) {
 
 // staticAddress runs the static constructor if that is due, and returns where field is.
 func (e *emitter) staticAddress(field *types.Field) *ir.Value {
-	if !field.IsStatic() || field.Flags&metadata.FieldLiteral != 0 || field.Owner.IsOpen {
+	if !field.IsStatic() {
+		invalid("%s is not static", field)
+	}
+	if field.Flags&metadata.FieldLiteral != 0 || field.Owner.IsOpen {
 		types.Fail(types.MissingField, "Field not found: '%s'.", field)
 	}
 	field.Type().Storage() // fails here, where that can throw, rather than when the image is laid out

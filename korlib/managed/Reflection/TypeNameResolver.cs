@@ -30,17 +30,3 @@ internal static class TypeNameResolverReplacements
         (self._assemblyResolver is null ? ImageAssembly.Find(name) ?? ImageAssembly.Facade(name) : self._assemblyResolver(name)) ??
         (self._throwOnError ? throw ImageAssembly.NotFound(name) : null);
 }
-
-[Replaces("System.Runtime.Loader.AssemblyLoadContext")]
-internal static class AssemblyLoadContextReplacements
-{
-    [Replace("get_CurrentContextualReflectionContext")]
-    public static AssemblyLoadContext? CurrentContextualReflectionContext() => null;
-
-    [Replace]
-    public static Assembly[] GetLoadedAssemblies() => ImageAssembly.All();
-
-    [Replace]
-    public static RuntimeAssembly? OnTypeResolve(RuntimeAssembly? assembly, string typeName) =>
-        Unsafe.As<RuntimeAssembly>(Array.Find(ImageAssembly.All(), other => !other.IsFramework && other.Defines(typeName, false)));
-}
