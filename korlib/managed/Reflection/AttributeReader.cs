@@ -107,7 +107,9 @@ internal static unsafe class AttributeReader
     private static MemberInfo MemberOf(AttributeRecord* record, NamedValueRecord* named)
     {
         string name = named->Name.ToString();
-        MemberInfo[] candidates = named->IsField ? Members.Fields(TypeOf(record), name, Settable) : Members.Properties(TypeOf(record), name, Settable);
+        MemberInfo[] candidates = named->IsField
+            ? Members.Fields(TypeOf(record), name, Settable)
+            : Members.Properties(TypeOf(record), name, Settable);
         return candidates is [MemberInfo mostDerived, ..] ? mostDerived
             : throw new CustomAttributeFormatException(SR.Format(named->IsField ? SR.RFLCT_InvalidFieldFail : SR.RFLCT_InvalidPropFail, name));
     }

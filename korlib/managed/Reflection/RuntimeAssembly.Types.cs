@@ -53,7 +53,8 @@ internal sealed unsafe partial class ImageAssembly : IAttributed
         : null;
 
     public static FileNotFoundException NotFound(AssemblyName name) => new(
-        "Could not load file or assembly '" + name.FullName + "'. A Redline image has only the assemblies that the program's code uses.", name.FullName);
+        "Could not load file or assembly '" + name.FullName + "'. A Redline image has only the assemblies that the program's code uses.",
+        name.FullName);
 
     public static ImageAssembly InternalLoad(string name, ref StackCrawlMark mark, AssemblyLoadContext? context) =>
         InternalLoad(new AssemblyName(name), ref mark, context, null, true)!;
@@ -106,7 +107,8 @@ internal sealed unsafe partial class ImageAssembly : IAttributed
         foreach (nint candidate in Descriptors.All().Span)
         {
             ImageType type = ImageType.Of((MethodTable*)candidate);
-            if (Descriptors.Assembly(type.Descriptor) == owner._descriptor && type.IsTypeDefinition && fullName.Equals(type.FullName, Comparison(ignoreCase)))
+            if (Descriptors.Assembly(type.Descriptor) == owner._descriptor && type.IsTypeDefinition &&
+                fullName.Equals(type.FullName, Comparison(ignoreCase)))
             {
                 return type;
             }

@@ -88,7 +88,8 @@ internal sealed unsafe partial class ImageType : IAttributed
         {
             bool isExact = (flags & BindingFlags.ExactBinding) != 0;
             candidates = Array.FindAll(
-                candidates, method => isExact ? method.GetParameterTypes().AsSpan().SequenceEqual(types) : method.GetParametersAsSpan().Length == types.Length);
+                candidates,
+                method => isExact ? method.GetParameterTypes().AsSpan().SequenceEqual(types) : method.GetParametersAsSpan().Length == types.Length);
         }
 
         if (candidates.Length == 0 || types is { Length: > 0 })
@@ -166,7 +167,8 @@ internal sealed unsafe partial class ImageType : IAttributed
 
     /// <summary>Calls the overload that suits the arguments best.</summary>
     private static object? Call(
-        MethodBase[] candidates, object? target, BindingFlags flags, Binder? binder, object?[] arguments, CultureInfo? culture, string[]? names, string missing)
+        MethodBase[] candidates, object? target, BindingFlags flags, Binder? binder, object?[] arguments, CultureInfo? culture,
+        string[]? names, string missing)
     {
         binder ??= DefaultBinder;
         MethodBase chosen;
