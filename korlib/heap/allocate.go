@@ -10,9 +10,10 @@ import (
 	"github.com/redline/redline/korlib/shortage"
 )
 
-// bufferSize is the most that a thread takes at a time: little enough to be
-// still in the first-level cache, from being zeroed, when objects fill it. No
-// large object may fit in a buffer.
+// bufferSize is what a thread takes at a time: little enough to be still in the
+// first-level cache, from being zeroed, when objects fill it. CPUs that allocate
+// side by side take whole blocks instead, to meet less often at the lock. The
+// thread's Limit still moves by this much, so that no large object ever fits.
 const bufferSize = maxSmallSize
 
 var lock sched.Lock
@@ -25,13 +26,16 @@ type nurseryState struct {
 	taken  uintptr // bytes in buffers and large objects
 	budget uintptr // a collection is due when that many are taken
 
+	lastCPU   uint8
+	handovers uintptr // how often a buffer went to another CPU than the one before
+
 	largeBytes uintptr // of those taken
 	promised   bool    // Postpone has set the budget
 }
 
 // A mutator is the heap's part of a thread.
 type mutator struct {
-	end       magic.Address // of the buffer; the thread's Limit is less only under stress
+	end       magic.Address // of the buffer; the thread's Limit may be less
 	allocated uintptr       // with what is left of the buffer
 	unborn    uintptr       // during a collection, the word at the thread's Cursor
 }
@@ -114,6 +118,9 @@ func NewSlow(t *abi.Type, length uintptr) abi.Object {
 	if shortage.Strikes() {
 		return 0
 	}
+	if o := bumpPastLimit(t, length); o != 0 {
+		return o
+	}
 	o, collected := allocate(t, length)
 	if o == 0 {
 		scrubStack() // the handler is about to let go of what those frames point into
@@ -125,6 +132,22 @@ func NewSlow(t *abi.Type, length uintptr) abi.Object {
 	waitForFinalizers(machine.Now() + finalizerPatience)
 	o, _ = allocate(t, length)
 	return o
+}
+
+// bumpPastLimit allocates in the rest of a large buffer, with no lock, or returns zero.
+func bumpPastLimit(t *abi.Type, length uintptr) (o abi.Object) {
+	thread := abi.CurrentThread()
+	sched.DisablePreemption()
+	if sizeFor(t, length) <= min(unusedBytes(thread), maxSmallSize) && !stress.isOn() {
+		o = Bump(t, length)
+		moveLimit(thread)
+	}
+	sched.EnablePreemption()
+	return o
+}
+
+func moveLimit(thread *abi.Thread) {
+	thread.Limit = min(mutatorOf(thread).end, thread.Cursor+bufferSize)
 }
 
 func allocate(t *abi.Type, length uintptr) (o abi.Object, collected bool) {
@@ -166,7 +189,7 @@ func reserve(size uintptr) (o abi.Object, fresh span) {
 		return o, fresh
 	}
 	if size > unusedBytes(thread) {
-		if fresh = nursery.holes.find(magic.Address(size), bufferSize, memory.withheld); fresh.start == 0 {
+		if fresh = nursery.holes.find(magic.Address(size), nextBufferSize(), memory.withheld); fresh.start == 0 {
 			return 0, fresh
 		}
 		if size > lineSize && fresh.start == self.end && fresh.start%blockSize != 0 {
@@ -176,15 +199,26 @@ func reserve(size uintptr) (o abi.Object, fresh span) {
 			markBuffer(fresh)
 			thread.Cursor = fresh.start
 		}
-		thread.Limit, self.end = fresh.end, fresh.end
+		self.end = fresh.end
 		self.take(fresh.size())
 	}
 	o = thread.Cursor
 	thread.Cursor += magic.Address(size)
-	if stress.isOn() {
+	if moveLimit(thread); stress.isOn() {
 		thread.Limit = thread.Cursor // so that every allocation is counted
 	}
 	return o, fresh
+}
+
+func nextBufferSize() magic.Address {
+	if cpu := sched.CPU(); cpu != nursery.lastCPU {
+		nursery.lastCPU = cpu
+		nursery.handovers++
+	}
+	if policy.shared {
+		return blockSize
+	}
+	return bufferSize
 }
 
 // reserveAfterCollecting tries ever harder to make room.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/redline/redline/korlib/abi"
 	"github.com/redline/redline/korlib/magic"
+	"github.com/redline/redline/korlib/sched"
 )
 
 // A line's state is zero if it is free. It is both old and young where a buffer
@@ -41,6 +42,7 @@ type block struct {
 	anchored    bool // it has held an object that may never move since it was last empty
 	buffered    bool // a thread keeps a buffer in it through this collection
 	indexed     bool
+	cpu         uint8 // the last to take it, whose cache may still hold it
 }
 
 const _ = -(unsafe.Sizeof(block{}) - blockSize>>descriptorShift) // fails to compile unless they are equal
@@ -118,12 +120,27 @@ func (s *smallSpace) takeFree(withheld uintptr) *block {
 	if spareMemory() < withheld+blockSize || s.free == nil && !s.grow() {
 		return nil
 	}
-	b := s.free
-	s.free, b.state = b.next, blockUsed
+	cpu := sched.CPU()
+	link := s.warmest(cpu)
+	b := *link
+	*link, b.state, b.cpu = b.next, blockUsed, cpu
 	s.freeBytes -= blockSize
 	s.usedBytes += blockSize
 	s.activate(b)
 	return b
+}
+
+// warmest returns the link to the first free block or, if one is near, to one that cpu had last.
+func (s *smallSpace) warmest(cpu uint8) **block {
+	const reach = 16
+	link := &s.free
+	for i := 0; policy.shared && *link != nil && i < reach; i++ {
+		if (*link).cpu == cpu {
+			return link
+		}
+		link = &(*link).next
+	}
+	return &s.free
 }
 
 func (s *smallSpace) activate(b *block) { b.next, s.active = s.active, b }
@@ -166,7 +183,7 @@ func (s *smallSpace) extendTables(top magic.Address) bool {
 }
 
 func (s *smallSpace) addFree(b *block) {
-	*b = block{next: s.free, holeBytes: blockSize, state: blockFree}
+	*b = block{next: s.free, holeBytes: blockSize, state: blockFree, cpu: b.cpu}
 	s.free = b
 	s.freeBytes += blockSize
 }

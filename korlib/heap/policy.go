@@ -4,6 +4,8 @@ const (
 	// The nursery stays small enough for the cache while little survives it.
 	minNursery = 2 << 20
 	maxNursery = 16 << 20
+	// manyHandovers is more than one thread makes by moving between CPUs.
+	manyHandovers = 16
 	// leastBudget keeps collections from following each other in a nearly full heap.
 	leastBudget = 256 << 10
 
@@ -24,6 +26,8 @@ type policyState struct {
 	// copiesYoung is set while few young objects survive. Copying them out keeps
 	// the nursery in one warm piece; when most survive, it is only a cost.
 	copiesYoung bool
+	// shared is set while several CPUs allocate at once. Each collection has to stop them all.
+	shared bool
 
 	largeDemand uintptr // about how much memory large objects have lately gone through at once
 
@@ -62,7 +66,8 @@ func (p *policyState) adapt(kind Kind) {
 		// A longer wait thins out what survives, and spreads the cost of the roots.
 		work := tracer.smallBytes + tracer.rootBytes/4
 		p.copiesYoung = tracer.smallBytes < nursery.taken/2
-		if work > p.nurserySize/32 {
+		p.shared = nursery.handovers > manyHandovers
+		if p.shared || work > p.nurserySize/32 {
 			p.nurserySize = min(2*p.nurserySize, maxNursery)
 		} else if work < p.nurserySize/512 {
 			p.nurserySize -= (p.nurserySize - minNursery) / 8

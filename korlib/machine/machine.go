@@ -41,6 +41,9 @@ func Read(buffer []byte) int {
 // Now returns the nanoseconds on a clock that never goes back.
 func Now() int64 { return int64(time.Since(started)) }
 
+// CoarseNow is Now, cheaper and up to a few milliseconds behind.
+func CoarseNow() int64 { return Now() }
+
 // WallClock returns the nanoseconds since the start of 1970, UTC.
 func WallClock() int64 { return time.Now().UnixNano() }
 

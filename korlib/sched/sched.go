@@ -210,3 +210,11 @@ func (p *processor) halt(deadline int64) {
 	machine.Idle(p.index, &p.wake, deadline)
 	magic.StoreVolatile(&p.halted, 0)
 }
+
+// CPU returns the number of the CPU that runs this thread. It can change unless preemption is disabled.
+func CPU() uint8 {
+	if p := Current().processor; p != nil {
+		return uint8(p.index)
+	}
+	return 0
+}

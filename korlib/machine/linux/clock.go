@@ -5,12 +5,15 @@ import "github.com/redline/redline/korlib/magic"
 const (
 	realClock      = 0
 	monotonicClock = 1
+	coarseClock    = 6
 )
 
 // getTime is the vDSO's clock_gettime, where there is one.
 var getTime magic.Address
 
 func Now() int64 { return readClock(monotonicClock) }
+
+func CoarseNow() int64 { return readClock(coarseClock) }
 
 func WallClock() int64 { return readClock(realClock) }
 

@@ -11,6 +11,8 @@ var clock struct {
 
 func Now() int64 { return int64(float64(int64(magic.Timestamp()-clock.origin)) * clock.cycle) }
 
+func CoarseNow() int64 { return Now() }
+
 func WallClock() int64 { return clock.wall + Now() }
 
 // setTimer makes the calling CPU tick with a period of that many nanoseconds.

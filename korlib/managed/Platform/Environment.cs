@@ -94,7 +94,7 @@ internal static class EnvironmentReplacements
     public static long GetWorkingSet() => (long)(Machine.TotalMemory() - Machine.AvailableMemory());
 
     [Replace("get_TickCount64")]
-    public static long GetTickCount64() => Machine.Now() / 1_000_000;
+    public static long GetTickCount64() => Machine.CoarseNow() / 1_000_000;
 
     [Replace]
     public static int GetSystemPageSize() => 4096;

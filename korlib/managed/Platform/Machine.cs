@@ -61,6 +61,9 @@ internal static unsafe class Machine
     [Kernel("machine.Now")]
     public static extern long Now();
 
+    [Kernel("machine.CoarseNow")]
+    public static extern long CoarseNow();
+
     /// <summary>Nanoseconds since the start of 1970.</summary>
     [Kernel("machine.WallClock")]
     public static extern long WallClock();

@@ -21,7 +21,40 @@ internal static unsafe class Invocation
             CheckTarget(method->Owner, target);
         }
 
-        return Call(member, method, target, flags, binder, arguments, culture);
+        return IsPlainAccessor(method, arguments)
+            ? CallAccessor(method, target, flags, arguments)
+            : Call(member, method, target, flags, binder, arguments, culture);
+    }
+
+    /// <summary>Whether a call is like those of a class's getter or setter, which serializers make most: it has nothing to lay out or convert.</summary>
+    private static bool IsPlainAccessor(MethodRecord* method, object?[]? arguments) =>
+        !method->IsStatic && !method->Owner->IsValueType && method->ParameterCount == (arguments?.Length ?? 0) &&
+        !method->ResultType->IsByRefLike && Values.Size(method->ResultType) <= sizeof(Int128) &&
+        (method->ParameterCount == 0 ||
+            method->ParameterCount == 1 && arguments![0] is { } value and not Missing && RuntimeHelpers.GetMethodTable(value) == method->ParameterType(0));
+
+    private static object? CallAccessor(MethodRecord* method, object? target, BindingFlags flags, object?[]? arguments)
+    {
+        object? argument = method->ParameterCount == 0 ? null : arguments![0];
+        nint* addresses = stackalloc nint[2];
+        addresses[0] = (nint)Unsafe.AsPointer(ref target);
+        addresses[1] = argument is ValueType ? (nint)Unsafe.AsPointer(ref RuntimeHelpers.GetRawData(argument)) : (nint)Unsafe.AsPointer(ref argument);
+        Int128 result = 0;
+        Run(method, flags, addresses, (byte*)&result);
+        return Values.Read(method->ResultType, ref *(byte*)&result);
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private static void Run(MethodRecord* method, BindingFlags flags, nint* addresses, byte* result)
+    {
+        try
+        {
+            method->Invoker(method->Code, addresses, result);
+        }
+        catch (Exception e) when ((flags & BindingFlags.DoNotWrapExceptions) == 0)
+        {
+            throw new TargetInvocationException(e);
+        }
     }
 
     public static object? Construct(
@@ -100,14 +133,7 @@ internal static unsafe class Invocation
             free = value + Values.Size(type);
         }
 
-        try
-        {
-            method->Invoker(method->Code, method->IsStatic ? addresses + 1 : addresses, free);
-        }
-        catch (Exception e) when ((flags & BindingFlags.DoNotWrapExceptions) == 0)
-        {
-            throw new TargetInvocationException(e);
-        }
+        Run(method, flags, method->IsStatic ? addresses + 1 : addresses, free);
 
         for (int i = 0; hasByRefs && i < count; i++)
         {
