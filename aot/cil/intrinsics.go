@@ -177,8 +177,8 @@ func runtimeIntrinsics() map[string]intrinsics {
 			e.Emit(ir.OpKeepAlive, ir.Void, e.pointer(args[0]))
 			return operand{}, true
 		}},
-		"System.Reflection.Assembly": {"GetExecutingAssembly": func(e *emitter, m *types.Method, _ []operand) (operand, bool) {
-			if e.method == nil || e.method == m {
+		"System.Reflection.Assembly": {"GetExecutingAssembly": func(e *emitter, m *types.Method, args []operand) (operand, bool) {
+			if e.method == nil || e.method == m || len(args) > 0 {
 				return operand{}, false
 			}
 			getter := e.Types.Core("System.Type").FindMethod("get_Assembly", 0)

@@ -5,6 +5,7 @@ import (
 	"crypto/sha1"
 	"encoding/hex"
 	"fmt"
+	"path"
 	"slices"
 	"unsafe"
 
@@ -25,14 +26,20 @@ func (w *World) assembly(symbol *ir.Symbol, assembly *types.Assembly) *link.Obje
 	if assembly.IsFramework {
 		o.Bytes[unsafe.Offsetof(layout.IsFramework)] = 1
 	}
-	if assembly.IsFramework || !w.graph.Requested(cil.KeepResources) {
+	if !w.graph.Requested(cil.KeepResources) {
 		return o
 	}
-	rows := assembly.File.Rows(metadata.TableManifestResource)
-	var resource abi.Resource
-	at := o.PutSlice(unsafe.Offsetof(layout.Resources), rows.Len(), unsafe.Sizeof(resource))
-	for token := range rows.All() {
+	var rows []metadata.ManifestResource
+	for token := range assembly.File.Rows(metadata.TableManifestResource).All() {
+		// The framework's messages are folded into its code, and its XML is for trimming tools.
 		row := assembly.File.ManifestResource(token)
+		if kind := path.Ext(row.Name); !assembly.IsFramework || kind != ".resources" && kind != ".xml" {
+			rows = append(rows, row)
+		}
+	}
+	var resource abi.Resource
+	at := o.PutSlice(unsafe.Offsetof(layout.Resources), len(rows), unsafe.Sizeof(resource))
+	for _, row := range rows {
 		o.PutString(at+unsafe.Offsetof(resource.Name), row.Name)
 		o.PutString(at+unsafe.Offsetof(resource.Data), string(row.Data))
 		at += unsafe.Sizeof(resource)

@@ -141,7 +141,7 @@ type EnumMember struct {
 // An Assembly describes an assembly that has types in the image.
 type Assembly struct {
 	FullName  string
-	Resources []Resource // of assemblies outside the framework, when the program can read them
+	Resources []Resource // when the program can read them
 	// These are records of korlib/managed/Reflection, or zero.
 	Record, CustomAttributes magic.Address
 	IsFramework              bool

@@ -74,7 +74,7 @@ internal static unsafe class Intrinsics
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void KeepInterfaces();
 
-    /// <summary>Fills in Assembly.Resources outside the framework.</summary>
+    /// <summary>Fills in Assembly.Resources.</summary>
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void KeepResources();
 
