@@ -5,7 +5,7 @@ using static Redline.Runtime.TracedMethod;
 
 namespace Redline.Runtime;
 
-/// <summary>The type of a <see cref="TracedMethod"/>, which is likewise known by name alone.</summary>
+/// <summary>The type of a <see cref="TracedMethod"/>, where the image has only its name.</summary>
 internal sealed class TracedType(Place place) : Type
 {
     public override string FullName { get; } = place.Type;
