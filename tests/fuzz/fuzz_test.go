@@ -31,7 +31,7 @@ type outcome [3]string
 
 const crashed = "crashed: "
 
-// differs falls back on comparing the two builds where dotnet's own JIT crashes, as it does on a few programs.
+// differs falls back on comparing the two builds if dotnet crashes.
 func (o outcome) differs() bool {
 	return o[1] != o[2] || strings.HasPrefix(o[1], crashed) || o[0] != o[1] && !strings.HasPrefix(o[0], crashed)
 }
@@ -89,7 +89,12 @@ func runAll(t *testing.T, programs []Program) []outcome {
 			}
 		}
 	}
-	record(0, func(ctx context.Context, from string) *exec.Cmd { return dotnet.Command(ctx, assembly, from) })
+	record(0, func(ctx context.Context, from string) *exec.Cmd {
+		// RyuJIT's optimiser miscompiles a few of these programs, such as seed 15208, and crashes on others.
+		cmd := dotnet.Command(ctx, assembly, from)
+		cmd.Env = append(cmd.Env, "DOTNET_JITMinOpts=1")
+		return cmd
+	})
 	for i, unoptimized := range []bool{true, false} {
 		image, err := redline.Build(t.Context(), redline.BuildOptions{Inputs: []string{assembly}, Target: aot.Linux, Unoptimized: unoptimized, Verify: *verify})
 		if err == nil {
