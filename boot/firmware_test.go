@@ -33,7 +33,7 @@ func TestLoadersAndMachines(t *testing.T) {
 	must(t, os.WriteFile(pvh, bytes.Replace(contents, []byte{0x02, 0xB0, 0xAD, 0x1B}, make([]byte, 4), 1), 0o644))
 
 	for loader, image := range map[string]string{"Multiboot": multiboot, "PVH": pvh} {
-		for _, machine := range []string{"pc", "q35", "microvm"} {
+		for _, machine := range []string{"pc", "q35", "q35,pit=off", "microvm"} {
 			t.Run(loader+"/"+machine, func(t *testing.T) {
 				got := bootPlainly(t, image, "-machine", machine, "-cpu", "max", "-append", `GREETING=hello -- echo "a b"`)
 				if want := "a b\x00helloon stderr"; got != want {

@@ -28,47 +28,71 @@ const (
 	pitTick    = 1e9 / 1_193_182.0 // nanoseconds
 )
 
+// powerTick is the period of ACPI's power management timer, in nanoseconds.
+const powerTick = 1e9 / 3_579_545.0
+
+// powerTimer returns the port of ACPI's timer, or zero. Many machines that have it stop their 8254.
+func powerTimer() uint32 {
+	const timerBlock = 76
+	if fixedTable == 0 {
+		return 0
+	}
+	return uint32(word32(fixedTable + timerBlock))
+}
+
 // A sample reads three clocks at one time. The last two count down.
 type sample struct {
-	cycles uint64
-	pit    uint16
-	apic   uint32
+	cycles    uint64
+	reference uint16 // ACPI's timer in fours, or else the 8254
+	apic      uint32
 }
 
 // takeSample keeps the quickest of a few tries, as a virtual CPU may be held up at any time.
 func takeSample() (best sample) {
 	const latch = 0
 	quickest := ^uint64(0)
+	port := powerTimer()
 	for range 8 {
+		var reference uint16
 		before := magic.Timestamp()
-		magic.Out8(pitControl, latch)
+		if port != 0 {
+			reference = -uint16(magic.In32(port) / 4)
+		} else {
+			magic.Out8(pitControl, latch)
+		}
 		count := readAPIC(apicTimerCount)
 		took := magic.Timestamp() - before
-		low := magic.In8(pitCounter)
-		pit := uint16(low | magic.In8(pitCounter)<<8)
+		if port == 0 {
+			low := magic.In8(pitCounter)
+			reference = uint16(low | magic.In8(pitCounter)<<8)
+		}
 		if took < quickest {
-			quickest, best = took, sample{before + took/2, pit, count}
+			quickest, best = took, sample{before + took/2, reference, count}
 		}
 	}
 	return best
 }
 
-// measure returns the nanoseconds of a cycle and the APIC's rate, or zeros if the 8254 stands still.
+// measure returns the nanoseconds of a cycle and the APIC's rate, or zeros if the reference stands still.
 func measure() (cycle, apicRate float64) {
 	const window, patience = 3000, 1 << 30 // ticks, and cycles
 	writeAPIC(apicTimerStart, 1<<32-1)
 	first := takeSample()
 	last := first
-	for first.pit-last.pit < window {
+	for first.reference-last.reference < window {
 		if last = takeSample(); last.cycles-first.cycles > patience {
 			return 0, 0
 		}
 	}
-	nanoseconds := float64(first.pit-last.pit) * pitTick
+	tick := pitTick
+	if powerTimer() != 0 {
+		tick = 4 * powerTick
+	}
+	nanoseconds := float64(first.reference-last.reference) * tick
 	return nanoseconds / float64(int64(last.cycles-first.cycles)), float64(first.apic-last.apic) / nanoseconds
 }
 
-// startClock measures until two results agree: the 8254 wraps unseen in a pause of 55 ms.
+// startClock measures until two results agree: the reference can wrap unseen in a pause of 55 ms.
 func startClock() {
 	const rateGenerator, attempts, tolerance = 0x34, 20, 0.005
 	magic.Out8(pitControl, rateGenerator)
@@ -88,7 +112,7 @@ func startClock() {
 		}
 		previous = cycle
 	}
-	fail("The processor's clock cannot be measured against an 8254 timer.")
+	fail("The processor's clock cannot be measured against an ACPI timer or an 8254.")
 }
 
 // The registers of the real-time clock.
