@@ -213,3 +213,25 @@ func (im *importer) allocateLocal(size *ir.Value) operand {
 	}
 	return memory
 }
+
+// maxPiecewiseCopy is the largest struct with references that is copied into the heap without a call.
+const maxPiecewiseCopy = 128
+
+// copyPiecewise stores each reference with its barrier, and moves what lies between them.
+func (e *emitter) copyPiecewise(layout *types.Layout, to, from *ir.Value, barrier ir.ValueFlags) {
+	done := int64(0)
+	moveUpTo := func(end int64) {
+		if end > done {
+			e.Move(e.Offset(to, done), e.Offset(from, done), end-done)
+			done = end
+		}
+	}
+	for _, run := range layout.References {
+		moveUpTo(int64(run.Offset))
+		for range run.Count {
+			e.Store(ir.Whole, to, done, e.Load(ir.I64, ir.Whole, from, done, 0), barrier)
+			done += 8
+		}
+	}
+	moveUpTo(int64(layout.Size))
+}

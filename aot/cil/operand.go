@@ -305,6 +305,8 @@ func (e *emitter) store(t *types.Type, address *ir.Value, offset int, v operand,
 			}
 			e.Store(widthOf(s.Kind), address, int64(offset+s.Offset), values[i], own)
 		}
+	case flags&barriers != 0 && layout.Size <= maxPiecewiseCopy:
+		e.copyPiecewise(layout, e.Offset(address, int64(offset)), values[0], flags&barriers)
 	case flags&barriers != 0:
 		to := scalar(byRefKind, e.Offset(address, int64(offset)))
 		e.helper(symbols.MoveReferences, to, scalar(byRefKind, values[0]), e.native(layout.Size))

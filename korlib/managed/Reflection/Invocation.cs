@@ -16,7 +16,7 @@ internal static unsafe class Invocation
         MethodBase member, MethodRecord* method, object? target, BindingFlags flags, Binder? binder, object?[]? arguments, CultureInfo? culture)
     {
         CheckCallable(member, method);
-        if (!method->IsStatic)
+        if (!method->IsStatic && (target is null || RuntimeHelpers.GetMethodTable(target) != method->Owner))
         {
             CheckTarget(method->Owner, target);
         }
@@ -27,18 +27,22 @@ internal static unsafe class Invocation
     }
 
     /// <summary>Whether a call is like those of a class's getter or setter, which serializers make most: it has nothing to lay out or convert.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static bool IsPlainAccessor(MethodRecord* method, object?[]? arguments) =>
         !method->IsStatic && !method->Owner->IsValueType && method->ParameterCount == (arguments?.Length ?? 0) &&
         !method->ResultType->IsByRefLike && Values.Size(method->ResultType) <= sizeof(Int128) &&
         (method->ParameterCount == 0 ||
             method->ParameterCount == 1 && arguments![0] is { } value and not Missing && RuntimeHelpers.GetMethodTable(value) == method->ParameterType(0));
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private static object? CallAccessor(MethodRecord* method, object? target, BindingFlags flags, object?[]? arguments)
     {
         object? argument = method->ParameterCount == 0 ? null : arguments![0];
         nint* addresses = stackalloc nint[2];
         addresses[0] = (nint)Unsafe.AsPointer(ref target);
-        addresses[1] = argument is ValueType ? (nint)Unsafe.AsPointer(ref RuntimeHelpers.GetRawData(argument)) : (nint)Unsafe.AsPointer(ref argument);
+        addresses[1] = argument is not null && RuntimeHelpers.GetMethodTable(argument)->IsValueType
+            ? (nint)Unsafe.AsPointer(ref RuntimeHelpers.GetRawData(argument))
+            : (nint)Unsafe.AsPointer(ref argument);
         Int128 result = 0;
         Run(method, flags, addresses, (byte*)&result);
         return Values.Read(method->ResultType, ref *(byte*)&result);
@@ -68,7 +72,9 @@ internal static unsafe class Invocation
 
         CheckCallable(member, method);
         object instance = Allocation.New(method->Owner);
-        Call(member, method, instance, flags, binder, arguments, culture);
+        _ = IsPlainAccessor(method, arguments)
+            ? CallAccessor(method, instance, flags, arguments)
+            : Call(member, method, instance, flags, binder, arguments, culture);
         return owner.IsNullableOfT ? Values.Read(method->Owner, ref RuntimeHelpers.GetRawData(instance)) : instance;
     }
 
