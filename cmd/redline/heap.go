@@ -14,11 +14,10 @@ func delayCollection() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	const growth = 60 // percent: a build that gets this far is short of memory rather than of time
-	debug.SetGCPercent(-1)
+	usual := debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(1 << 30)
 	runtime.AddCleanup(new(*int), func(percent int) {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(math.MaxInt64)
-	}, growth)
+	}, usual)
 }
