@@ -43,11 +43,10 @@ const (
 	// void PollAbort(): throws ThreadAbortException if one is due.
 	PollAbort Helper = "PollAbort"
 
-	// void ThrowIndexOutOfRange(), and likewise the next four.
+	// void ThrowIndexOutOfRange(), and likewise the next three.
 	ThrowIndexOutOfRange   Helper = "ThrowIndexOutOfRange"
 	ThrowOverflow          Helper = "ThrowOverflow"
 	ThrowDivideByZero      Helper = "ThrowDivideByZero"
-	ThrowArithmetic        Helper = "ThrowArithmetic"
 	ThrowArrayTypeMismatch Helper = "ThrowArrayTypeMismatch"
 	// void ThrowInvalidCast()
 	ThrowInvalidCast Helper = "ThrowInvalidCast"

@@ -56,10 +56,6 @@ internal static unsafe class Throwing
 
     [Helper]
     [DoesNotReturn]
-    private static void ThrowArithmetic() => throw new ArithmeticException();
-
-    [Helper]
-    [DoesNotReturn]
     private static void ThrowArrayTypeMismatch() => throw new ArrayTypeMismatchException();
 
     [Helper]
