@@ -1,4 +1,6 @@
+using System.Buffers;
 using System.Globalization;
+using System.Runtime.CompilerServices;
 using static Redline.Runtime.CultureKernel;
 
 namespace Redline.Runtime;
@@ -6,6 +8,16 @@ namespace Redline.Runtime;
 [Replaces("System.Globalization.CompareInfo")]
 internal static unsafe class CompareInfoReplacements
 {
+    /// <summary>Names the class of the search, where SearchValues.Create would bring all that it can choose from into every program.</summary>
+    [Replace(".cctor")]
+    private static void Initialize()
+    {
+        const string PlainAscii = "\t\v\f !\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~";
+        Unsafe.AsRef(in CompareInfo.Invariant) = CultureInfo.InvariantCulture.CompareInfo;
+        Unsafe.AsRef(in CompareInfo.s_nonSpecialAsciiChars) =
+            new AsciiCharSearchValues<IndexOfAnyAsciiSearcher.Default, SearchValues.FalseConst>(PlainAscii);
+    }
+
     [Replace]
     private static void IcuInitSortHandle(CompareInfo self, string name)
     {

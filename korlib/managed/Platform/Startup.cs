@@ -15,11 +15,6 @@ internal static class Startup
     {
         Throwing.Initialize();
         OutOfMemory.Prepare();
-        foreach (Machine.Property property in Machine.Properties().Span)
-        {
-            AppContext.SetData(property.Name.ToString(), property.Value.ToString());
-        }
-
         string[] commandLine = Machine.Split(Machine.Arguments());
         Environment.s_commandLineArgs = commandLine;
         string[] arguments = new string[Math.Max(commandLine.Length - 1, 0)];

@@ -49,10 +49,6 @@ internal static unsafe class SystemNative
     [Import("SystemNative_SysLog")]
     public static void SysLog(int priority, byte* format, byte* argument) { }
 
-    /// <summary>The class library then spreads its per-processor data by thread instead.</summary>
-    [Import("SystemNative_SchedGetCpu")]
-    public static int GetUnknownCpu() => -1;
-
     [Import("SystemNative_TryGetUInt32OSThreadId")]
     public static int GetThreadId() => KernelThread.CurrentId();
 
