@@ -8,6 +8,9 @@ using var output = new StreamWriter(Console.OpenStandardOutput(), new UTF8Encodi
 Survey.Output = output;
 switch (args[0])
 {
+    case "version":
+        Survey.Version();
+        break;
     case "root":
         new Collation("").Print("root");
         break;
@@ -37,6 +40,12 @@ static unsafe class Survey
         Output.WriteLine($"map {string.Join(',', text.EnumerateRunes().Select(r => r.Value))} {string.Join(',', elements)}");
 
     static void Entry(string name, byte[] data) => Output.WriteLine($"entry {Convert.ToBase64String(data)} {name}");
+
+    public static void Version()
+    {
+        _ = CultureInfo.InvariantCulture.CompareInfo; // loads ICU
+        Entry("version", BitConverter.GetBytes(GetIcuVersion()));
+    }
 
     public static void Normalization()
     {

@@ -69,34 +69,24 @@ var (
 
 // Data returns the contents of korlib/culture's linked variables, by their names.
 func (p *Plan) Data(ctx context.Context, dotnet *sdk.SDK, graph *reach.Graph) (map[string][]byte, error) {
-	data := map[string][]byte{}
-	for _, part := range []struct {
-		name   string
-		needed bool
-		args   func() []string
-	}{
-		{rootName, !p.Invariant && comparesByCulture(graph), nil},
-		{"normalization", !p.Invariant && normalizes(graph), nil},
-		{"cultures", p.NamesCultures, func() []string { return p.named(graph, cultureName, CulturesProperty) }},
-		{"zones", p.NamesZones, func() []string { return p.named(graph, zoneName, ZonesProperty) }},
-	} {
-		var contents []byte
-		if part.needed {
-			tool := sdk.Tool{Source: surveySource, Args: []string{part.name}, ICU: !p.Invariant, Convert: archive, Revision: revision}
-			if part.args != nil {
-				tool.Args = append(tool.Args, part.args()...)
-			}
-			var err error
-			if contents, err = dotnet.RunTool(ctx, tool); err != nil {
-				return nil, fmt.Errorf("cannot get the program's culture data: %w\nInstall ICU, or set the property InvariantGlobalization to true", err)
-			}
-		}
-		if part.name == rootName {
-			contents = []byte(culture.Find(string(contents), rootName))
-		}
-		data["culture."+part.name] = contents
+	s := &surveyor{dotnet: dotnet, withICU: !p.Invariant}
+	var root, normalization, cultures, zones []byte
+	if !p.Invariant && comparesByCulture(graph) {
+		root = []byte(culture.Find(string(s.recall(ctx, rootName)), rootName))
 	}
-	return data, nil
+	if !p.Invariant && normalizes(graph) {
+		normalization = s.recall(ctx, "normalization")
+	}
+	if p.NamesCultures {
+		cultures = s.recall(ctx, "cultures", p.named(graph, cultureName, CulturesProperty)...)
+	}
+	if p.NamesZones { // these files change often, and have no version that every system records
+		zones = s.ask(ctx, "zones", p.named(graph, zoneName, ZonesProperty)...)
+	}
+	if s.err != nil {
+		return nil, fmt.Errorf("cannot get the program's culture data: %w\nInstall ICU, or set the property InvariantGlobalization to true", s.err)
+	}
+	return map[string][]byte{"culture.root": root, "culture.normalization": normalization, "culture.cultures": cultures, "culture.zones": zones}, nil
 }
 
 // named lists the string literals that look like names of one kind, and those that a property adds.

@@ -1,6 +1,7 @@
 package cultures
 
 import (
+	"context"
 	_ "embed"
 	"encoding/base64"
 	"encoding/binary"
@@ -8,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/redline/redline/aot/sdk"
 	"github.com/redline/redline/korlib/culture"
 )
 
@@ -16,6 +18,40 @@ var surveySource string
 
 // revision changes whenever archive gives other bytes for the same survey.
 const revision = "1"
+
+// A surveyor runs Survey.cs. After an error it returns nothing.
+type surveyor struct {
+	dotnet  *sdk.SDK
+	withICU bool
+	version []byte // of the ICU that dotnet loads today
+	err     error
+}
+
+// ask returns the archive of one subject.
+func (s *surveyor) ask(ctx context.Context, subject string, names ...string) (data []byte) {
+	if s.err == nil {
+		data, s.err = s.dotnet.RunTool(ctx, sdk.Tool{Source: surveySource, Args: append([]string{subject}, names...), ICU: s.withICU})
+	}
+	if s.err == nil {
+		data, s.err = archive(data)
+	}
+	return data
+}
+
+// recall is ask for what depends only on ICU, and so is cached by its version.
+func (s *surveyor) recall(ctx context.Context, subject string, names ...string) (data []byte) {
+	if s.version == nil {
+		s.version = s.ask(ctx, "version")
+	}
+	if s.err == nil {
+		key := append([]string{surveySource, revision, string(s.version), subject}, names...)
+		data, s.err = s.dotnet.Remember(key, func() ([]byte, error) {
+			data := s.ask(ctx, subject, names...)
+			return data, s.err
+		})
+	}
+	return data
+}
 
 // archive turns the output of Survey.cs into what culture.Find reads. Its lines are:
 //

@@ -46,51 +46,43 @@ func (c *Catalog) readAttributes(assembly *types.Assembly, token metadata.Token)
 	attributes := &Attributes{Attributed: of, List: make([]Attribute, len(rows))}
 	c.attributes[of] = attributes
 	for i, row := range rows {
-		types.Try(func() { attributes.List[i] = c.readAttribute(assembly, row) })
+		types.Try(func() { attributes.List[i] = attributeReader{c, assembly}.read(row) })
 	}
 }
 
-// An attributeReader decodes the blob of II.23.3. Only loaded types can say how big an enum in it is.
+// An attributeReader reads the attributes of one assembly, and keeps what making them takes.
 type attributeReader struct {
 	*Catalog
 	assembly *types.Assembly
-	rest     []byte
 }
 
-// Codes that occur only in these blobs.
-const (
-	codeSystemType = 0x50
-	codeBoxed      = 0x51
-	codeField      = 0x53
-	codeEnum       = 0x55
-	nullString     = 0xFF
-	nullArray      = 0xFFFF_FFFF
-	maxNesting     = 8
-)
-
-func (c *Catalog) readAttribute(assembly *types.Assembly, row metadata.Attribute) (attribute Attribute) {
-	constructor := assembly.Method(row.Constructor, types.Context{})
-	if r := (&attributeReader{c, assembly, row.Value}); len(r.rest) > 0 {
-		r.bytes(2) // the prolog
-		for _, param := range constructor.Signature().Params {
-			attribute.Fixed = append(attribute.Fixed, r.value(param, 0))
+func (r attributeReader) read(row metadata.Attribute) (attribute Attribute) {
+	constructor := r.assembly.Method(row.Constructor, types.Context{})
+	params := constructor.Signature().Params
+	arguments, err := r.decode(row, params)
+	if err != nil || r.reflect(constructor.Type) == nil {
+		return attribute // as under .NET, it fails only a program that asks for it
+	}
+	for i, argument := range arguments {
+		if i < len(params) {
+			attribute.Fixed = append(attribute.Fixed, r.value(argument))
+			continue
 		}
-		for range r.number(2) {
-			isField, t := r.number(1) == codeField, r.valueType(0)
-			name, _ := r.text()
-			attribute.Named = append(attribute.Named, NamedValue{name, isField, r.value(t, 0)})
-			c.wantInherited(constructor.Type, func(m *Method) bool { return m.Name == "set_"+name })
-		}
+		attribute.Named = append(attribute.Named, NamedValue{argument.Name, argument.IsField, r.value(argument)})
+		r.wantInherited(constructor.Type, func(m *Method) bool { return m.Name == "set_"+argument.Name })
 	}
-	if c.isOwn(assembly) { // a library may read one without knowing its type
-		c.wantInherited(constructor.Type, func(m *Method) bool { return strings.HasPrefix(m.Name, "get_") })
+	if r.isOwn(r.assembly) { // a library may read one without knowing its type
+		r.wantInherited(constructor.Type, func(m *Method) bool { return strings.HasPrefix(m.Name, "get_") })
 	}
-	if c.reflect(constructor.Type) != nil {
-		c.program.Allocate(constructor.Type.Vector())
-		attribute.Constructor = c.method(constructor)
-		attribute.Constructor.wanted = true
-	}
+	r.program.Allocate(constructor.Type.Vector())
+	attribute.Constructor = r.method(constructor)
+	attribute.Constructor.wanted = true
 	return attribute
+}
+
+func (r attributeReader) decode(row metadata.Attribute, params []*types.Type) (arguments []metadata.Argument[*types.Type], err error) {
+	defer metadata.Recover(&err)
+	return metadata.DecodeArguments(r.assembly.File, row, params, loadedTypes{r.assembly}), nil
 }
 
 func (c *Catalog) wantInherited(attribute *types.Type, accept func(*Method) bool) {
@@ -99,105 +91,64 @@ func (c *Catalog) wantInherited(attribute *types.Type, accept func(*Method) bool
 	}
 }
 
-func (r *attributeReader) damaged() {
-	types.Fail(types.TypeLoad, "A custom attribute in %s is damaged.", r.assembly.Name)
-}
-
-func (r *attributeReader) bytes(count uint64) (taken []byte) {
-	if count > uint64(len(r.rest)) {
-		r.damaged()
+func (r attributeReader) value(argument metadata.Argument[*types.Type]) Value {
+	value := Value{Type: argument.Type, IsNull: argument.IsNull, Bits: argument.Bits}
+	r.program.Allocate(value.Type)
+	for _, element := range argument.Elements {
+		value.Elements = append(value.Elements, r.value(element))
 	}
-	taken, r.rest = r.rest[:count], r.rest[count:]
-	return taken
-}
-
-func (r *attributeReader) number(size int) uint64 {
-	return metadata.Constant{Value: r.bytes(uint64(size))}.Bits()
-}
-
-// text reads a string, whose length is compressed as in II.23.2.
-func (r *attributeReader) text() (text string, ok bool) {
-	length, more := r.number(1), 0
 	switch {
-	case length == nullString:
-		return "", false
-	case length >= 0xC0:
-		length, more = length&0x1F, 3
-	case length >= 0x80:
-		length, more = length&0x3F, 1
-	}
-	for range more {
-		length = length<<8 | r.number(1)
-	}
-	return string(r.bytes(length)), true
-}
-
-func (r *attributeReader) valueType(depth int) *types.Type {
-	switch code := metadata.ElementType(r.number(1)); {
-	case code == codeSystemType:
-		return r.Types.Core("System.Type")
-	case code == codeBoxed:
-		return r.Types.Object
-	case code == codeEnum:
-		name, _ := r.text()
-		return r.assembly.TypeNamed(name)
-	case code == metadata.ElementSZArray && depth == 0:
-		return r.valueType(depth + 1).Vector()
-	case code == metadata.ElementString:
-		return r.Types.String
-	case code >= metadata.ElementBoolean && code <= metadata.ElementR8:
-		return r.Types.Primitive(code)
-	}
-	r.damaged()
-	return nil
-}
-
-func (r *attributeReader) value(t *types.Type, depth int) Value {
-	if depth > maxNesting {
-		r.damaged()
-	}
-	if t == r.Types.Object {
-		return r.value(r.valueType(0), depth+1)
-	}
-	value := Value{Type: t}
-	r.program.Allocate(t)
-	switch {
-	case t.IsVector():
-		length := r.number(4)
-		if value.IsNull = length == nullArray; !value.IsNull {
-			for range length {
-				value.Elements = append(value.Elements, r.value(t.Elem, depth+1))
-			}
-		}
-	case t.Underlying().IsPrimitive():
-		value.Bits = r.number(t.Storage().Size)
-	case t == r.Types.String:
-		text, ok := r.text()
-		if value.IsNull = !ok; ok {
-			value.Text = r.keep(symbols.TextLiteral(text))
-		}
-	case t.Is("System.Type"):
-		name, ok := r.text()
-		if value.IsNull = !ok; ok {
-			value.Target = r.target(name)
-		}
-	default:
-		r.damaged()
+	case value.IsNull:
+	case value.Type == r.Types.String:
+		value.Text = r.keep(symbols.TextLiteral(argument.Text))
+	case value.Type.Is("System.Type"):
+		value.Target = r.target(argument.Text)
 	}
 	return value
 }
 
 // target resolves a typeof in an attribute. One in the program's own is as good as one in its code.
-func (r *attributeReader) target(name string) *types.Type {
+func (r attributeReader) target(name string) *types.Type {
 	t := r.assembly.TypeNamed(name)
 	t.Base()
 	r.program.Describe(t)
 	switch {
-	case r.isCompilerHelper(t):
+	case isCompilerHelper(t):
 	case r.isOwn(r.assembly):
 		r.changed = r.ownNamed.add(t, struct{}{}) || r.changed
 	case !r.isFramework(r.assembly):
 		r.changed = r.searched.add(t, struct{}{}) || r.changed
 	}
 	return t
+}
+
+// loadedTypes are the types in the attributes of an assembly.
+type loadedTypes struct{ *types.Assembly }
+
+func (l loadedTypes) Simple(kind metadata.ElementType) *types.Type {
+	switch kind {
+	case metadata.ElementClass:
+		return l.System.Core("System.Type")
+	case metadata.ElementObject:
+		return l.System.Object
+	case metadata.ElementString:
+		return l.System.String
+	}
+	return l.System.Primitive(kind)
+}
+
+func (l loadedTypes) Enum(name string) *types.Type { return l.TypeNamed(name) }
+
+func (loadedTypes) Vector(element *types.Type) *types.Type { return element.Vector() }
+
+func (l loadedTypes) Stored(t *types.Type) (kind metadata.ElementType, element *types.Type) {
+	switch {
+	case t == l.System.Object:
+		return metadata.ElementObject, nil
+	case t == l.System.String:
+		return metadata.ElementString, nil
+	case t.Kind == metadata.ElementClass && !t.Is("System.Type"):
+		types.Fail(types.TypeLoad, "A custom attribute cannot hold a %s.", t)
+	}
+	return t.Underlying().Kind, t.Elem
 }

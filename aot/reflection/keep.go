@@ -36,7 +36,7 @@ func (c *Catalog) keepMembers() {
 	// A subject of type object may be anything that the program makes.
 	mayBeAnything := c.subjects.has(c.Types.Object)
 	for _, t := range c.ownAllocated.keys {
-		if !t.IsDelegate() && !c.isCompilerHelper(t) && !t.AssignableTo(c.Types.Core("System.Exception")) {
+		if !t.IsDelegate() && !isCompilerHelper(t) && !t.AssignableTo(c.Types.Core("System.Exception")) {
 			c.keepData(t, mayBeAnything)
 		}
 	}
@@ -68,7 +68,7 @@ func (c *Catalog) isAttribute(t *types.Type) (is bool) {
 }
 
 // isCompilerHelper reports whether t is a closure, a state machine or the like, as anonymous types are not.
-func (c *Catalog) isCompilerHelper(t *types.Type) bool {
+func isCompilerHelper(t *types.Type) bool {
 	return t.Definition != nil && strings.ContainsAny(t.Definition.Name, "<@$") && !strings.Contains(t.Definition.Name, "AnonymousType")
 }
 
