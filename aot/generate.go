@@ -81,12 +81,16 @@ func (p *closedProgram) lookup(name string) *ir.Symbol {
 }
 
 // Body hands over the IR of a function.
-func (p *closedProgram) Body(symbol *ir.Symbol) (*ir.Func, error) {
+func (p *closedProgram) Body(symbol *ir.Symbol) (*opt.Template, error) {
 	switch {
 	case symbol.Signature == nil:
 		return nil, nil
 	case p.kernel.Defines(symbol):
-		return p.kernel.Body(symbol)
+		f, err := p.kernel.Body(symbol)
+		if f == nil {
+			return nil, err
+		}
+		return opt.NewTemplate(f), nil
 	case !symbols.IsManaged(symbol):
 		return nil, nil
 	}
@@ -95,9 +99,9 @@ func (p *closedProgram) Body(symbol *ir.Symbol) (*ir.Func, error) {
 		return nil, fmt.Errorf("internal error: the first phase did not reach %s", symbol.Name)
 	}
 	if dispatch, ok := symbol.Origin.(symbols.Dispatch); ok {
-		return p.frontend.Dispatch(symbol, p.graph.Slot(dispatch.Method).Targets), nil
+		return p.frontend.Dispatch(symbol, p.graph.Slot(dispatch.Method).Targets).Code, nil
 	}
-	body := node.Body.Func
+	body := node.Body.Code
 	node.Body = nil
 	return body, nil
 }

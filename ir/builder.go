@@ -13,14 +13,26 @@ type Builder struct {
 
 // NewBuilder starts a body for symbol, in its entry block.
 func NewBuilder(symbol *Symbol) *Builder {
-	f := NewFunc(symbol)
-	b := &Builder{Func: f, Block: f.Blocks[0], variables: Variables{Func: f}}
+	b := new(Builder)
+	b.Reset(symbol)
+	return b
+}
+
+// Reset starts another body, in the memory of the last.
+func (b *Builder) Reset(symbol *Symbol) {
+	if b.Func == nil {
+		b.Func = new(Func)
+	}
+	f := b.Func
+	f.Reset(symbol)
+	b.Block, b.Clause, b.Pos, b.params = f.Blocks[0], nil, Pos{}, f.NewList(len(symbol.Signature.Params))
+	b.variables.Func = f
+	b.variables.forget()
 	for i, t := range symbol.Signature.Params {
 		param := b.append(f.NewValue(OpParam, t))
 		param.Int = int64(i)
 		b.params = append(b.params, param)
 	}
-	return b
 }
 
 // Params returns the function's parameters.
@@ -107,7 +119,7 @@ func (b *Builder) Call(callee *Symbol, args ...*Value) []*Value {
 func (b *Builder) CallIndirect(signature *Signature, target *Value, args ...*Value) []*Value {
 	call := b.newCall(signature, target, args)
 	b.appendThrowing(call)
-	results := make([]*Value, len(signature.Results))
+	results := b.Func.lists.take(len(signature.Results))
 	for i, t := range signature.Results {
 		results[i] = b.append(b.Func.NewValue(OpResult, t, call))
 		results[i].Int = int64(i)
@@ -116,8 +128,8 @@ func (b *Builder) CallIndirect(signature *Signature, target *Value, args ...*Val
 }
 
 func (b *Builder) newCall(signature *Signature, target *Value, args []*Value) *Value {
-	call := b.Func.NewValue(OpCall, Void, target)
-	call.Args = append(call.Args, args...)
+	call := b.Func.NewValue(OpCall, Void)
+	call.Args = appendEach(append(b.Func.argumentSpace(call, 1+len(args)), target), args)
 	call.Aux = signature
 	return call
 }
@@ -173,7 +185,7 @@ func (b *Builder) NewPad(clause *Clause) *Block {
 }
 
 func (b *Builder) end(kind BlockKind, controls []*Value, succs ...*Block) {
-	b.Block.Kind, b.Block.Controls, b.Block.Pos = kind, append(b.Block.Controls[:0], controls...), b.Pos
+	b.Block.Kind, b.Block.Controls, b.Block.Pos = kind, appendEach(b.Block.Controls[:0], controls), b.Pos
 	for _, succ := range succs {
 		b.Block.AddEdge(succ)
 	}

@@ -128,11 +128,10 @@ func (f *Func) SplitEdge(b *Block, succ int) *Block {
 // returns. That leaves b Unreachable, and nothing leading to the new block.
 func (f *Func) SplitBlock(b *Block, at int) *Block {
 	rest := f.NewBlock()
-	rest.Cold, rest.Values = b.Cold, b.Values[at:]
-	b.Values = b.Values[:at:at]
-	for _, v := range rest.Values {
-		v.Block = rest
+	for _, v := range b.Values[at:] {
+		rest.Append(v)
 	}
+	rest.Cold, b.Values = b.Cold, b.Values[:at]
 	rest.TakeEnd(b)
 	return rest
 }
@@ -141,7 +140,7 @@ func (f *Func) SplitBlock(b *Block, at int) *Block {
 // edges must be gone or about to go. It leaves from Unreachable.
 func (b *Block) TakeEnd(from *Block) {
 	b.Kind, b.Pos, b.Clause = from.Kind, from.Pos, from.Clause
-	b.Controls, b.Succs = append(b.Controls[:0], from.Controls...), append(b.Succs[:0], from.Succs...)
+	b.Controls, b.Succs = appendEach(b.Controls[:0], from.Controls), appendEach(b.Succs[:0], from.Succs)
 	for _, succ := range b.Succs {
 		succ.Preds[slices.Index(succ.Preds, from)] = b
 	}
@@ -184,7 +183,7 @@ func (f *Func) RemoveUnreachable() bool {
 		if b.Handles != nil && b.Handles.Pad == b {
 			b.Handles.Pad = nil
 		}
-		b.Preds = nil
+		b.Preds = b.Preds[:0]
 		return true
 	})
 	return true

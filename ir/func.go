@@ -15,18 +15,21 @@
 // points neither into it nor just past its end.
 package ir
 
-// A Func is the body of a function.
+// A Func is the body of a function that is being worked on. Between times it is Packed.
 type Func struct {
 	Symbol *Symbol
 	Blocks []*Block // Blocks[0] is the entry and has no predecessors
 	Slots  []*Slot
 	Frames []InlineFrame // Frames[0] is the function itself
-	Arena  *Arena        // where new values and blocks come from first, or nil
 
 	valueCount, blockCount int32
 	leaves                 leafTable
-	values                 slabs[Value]
-	blocks                 slabs[Block]
+	values                 slab[Value]
+	blocks                 slab[Block]
+	slots                  slab[Slot]
+	lists                  slab[*Value]
+	packer                 packer
+	unpacker               unpacker
 }
 
 // An InlineFrame is one activation of a source function within a Func.
@@ -145,10 +148,30 @@ func (c *Clause) Pads(yield func(*Block) bool) {
 
 // NewFunc returns a body for symbol with an empty entry block.
 func NewFunc(symbol *Symbol) *Func {
-	f := &Func{Symbol: symbol, Frames: []InlineFrame{{Function: symbol}}}
-	f.NewBlock()
+	f := new(Func)
+	f.Reset(symbol)
 	return f
 }
+
+// Reset makes f what NewFunc gives, but keeps its memory. Nothing may use its old values, blocks or slots.
+func (f *Func) Reset(symbol *Symbol) {
+	f.forget(symbol)
+	f.Frames = append(f.Frames, InlineFrame{Function: symbol})
+	f.NewBlock()
+}
+
+func (f *Func) forget(symbol *Symbol) {
+	f.Symbol, f.Blocks, f.Slots, f.Frames = symbol, f.Blocks[:0], f.Slots[:0], f.Frames[:0]
+	f.valueCount, f.blockCount = 0, 0
+	f.leaves.reset()
+	f.values.reset()
+	f.blocks.reset()
+	f.slots.reset()
+	f.lists.reset()
+}
+
+// NewList returns an empty list with room for n values. It lasts as long as they do.
+func (f *Func) NewList(n int) []*Value { return f.lists.take(n)[:0] }
 
 // NumValues bounds the IDs of the function's values.
 func (f *Func) NumValues() int { return int(f.valueCount) }
@@ -158,12 +181,13 @@ func (f *Func) NumBlocks() int { return int(f.blockCount) }
 
 // NewBlock adds an empty Unreachable block.
 func (f *Func) NewBlock() *Block {
-	if len(f.blocks.rest) == 0 {
-		f.growBlocks()
+	b := &f.blocks.take(1)[0]
+	// The lists keep the room that they grew to in an earlier function.
+	if cap(b.Succs) == 0 {
+		b.Succs, b.Preds, b.Controls = b.succStorage[:], b.predStorage[:], b.controlStorage[:]
 	}
-	b := &f.blocks.rest[0]
-	f.blocks.rest = f.blocks.rest[1:]
-	b.ID, b.Succs, b.Preds, b.Controls = f.blockCount, b.succStorage[:0], b.predStorage[:0], b.controlStorage[:0]
+	b.Values, b.Succs, b.Preds, b.Controls = b.Values[:0], b.Succs[:0], b.Preds[:0], b.Controls[:0]
+	b.ID, b.Kind, b.Cold, b.Pos, b.Clause, b.Handles = f.blockCount, Unreachable, false, Pos{}, nil, nil
 	f.blockCount++
 	f.Blocks = append(f.Blocks, b)
 	return b
@@ -171,7 +195,8 @@ func (f *Func) NewBlock() *Block {
 
 // NewSlot adds a slot to the frame.
 func (f *Func) NewSlot(size, align int32) *Slot {
-	s := &Slot{Size: size, Align: align, Index: int32(len(f.Slots))}
+	s := &f.slots.take(1)[0]
+	*s = Slot{Size: size, Align: align, Index: int32(len(f.Slots))}
 	f.Slots = append(f.Slots, s)
 	return s
 }

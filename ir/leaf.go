@@ -5,7 +5,7 @@ import "unsafe"
 // Const returns the constant of type t with the given bits. Those of a 32-bit
 // type are kept sign-extended.
 func (f *Func) Const(t Type, bits int64) *Value {
-	return f.leaf(OpConst, t, t.Normalize(bits), nil)
+	return f.leaf(leafKey{t.Normalize(bits), uintptr(t)}, OpConst, t, nil)
 }
 
 // Float returns x as a constant of type t.
@@ -13,18 +13,23 @@ func (f *Func) Float(t Type, x float64) *Value { return f.Const(t, floatBits(t, 
 
 // Address returns the address offset bytes into symbol.
 func (f *Func) Address(symbol *Symbol, offset int64) *Value {
-	return f.leaf(OpAddress, I64, offset, symbol)
+	return f.leaf(leafKey{offset, uintptr(unsafe.Pointer(symbol))}, OpAddress, I64, symbol)
 }
 
 // SlotAddress returns the address offset bytes into slot.
 func (f *Func) SlotAddress(slot *Slot, offset int64) *Value {
-	return f.leaf(OpSlotAddress, I64, offset, slot)
+	return f.leaf(leafKey{offset, uintptr(unsafe.Pointer(slot))}, OpSlotAddress, I64, slot)
 }
 
-// Leaf returns f's own version of a constant or address, which may be another
-// function's, moved on by offset.
+// Leaf returns the constant or address that is offset more than like.
 func (f *Func) Leaf(like *Value, offset int64) *Value {
-	return f.leaf(like.Op, like.Type, like.Int+offset, like.Aux)
+	switch like.Op {
+	case OpAddress:
+		return f.Address(like.Symbol(), like.Int+offset)
+	case OpSlotAddress:
+		return f.SlotAddress(like.Slot(), like.Int+offset)
+	}
+	return f.Const(like.Type, like.Int+offset)
 }
 
 // FloatValue returns the number that a float constant stands for.
@@ -33,42 +38,52 @@ func (v *Value) FloatValue() float64 { return floatFromBits(v.Type, v.Int) }
 // A leafTable makes equal floating values one. It is open-addressed, because
 // most functions have a handful and a map would cost more than they do.
 type leafTable struct {
-	cells []*Value
-	count int
+	cells, spare []leafCell
+	count        int
+	vectors      map[vectorKey]*Value // those that have Aux
 }
 
-func (f *Func) leaf(op Op, t Type, bits int64, aux any) *Value {
+type leafCell struct {
+	leafKey
+	value *Value
+}
+
+type leafKey struct {
+	bits int64
+	base uintptr // a constant's type, or where the symbol or slot is
+}
+
+func (table *leafTable) reset() {
+	const usual = 32
+	table.cells, table.count, table.vectors = zeroed(table.cells, usual), 0, nil
+}
+
+func (f *Func) leaf(key leafKey, op Op, t Type, aux any) *Value {
 	table := &f.leaves
-	if 2*table.count >= len(table.cells) {
-		old := table.cells
-		table.cells = make([]*Value, max(16, 4*len(old)))
-		for _, v := range old {
-			if v != nil {
-				*table.cell(v.Type, v.Int, v.Aux) = v
-			}
+	cell := table.cell(key)
+	if cell.value != nil {
+		return cell.value
+	}
+	v := f.NewValue(op, t)
+	v.Int, v.Aux, *cell = key.bits, aux, leafCell{key, v}
+	if table.count++; 2*table.count > len(table.cells) {
+		table.grow()
+	}
+	return v
+}
+
+func (table *leafTable) grow() {
+	table.cells, table.spare = zeroed(table.spare, 4*len(table.cells)), table.cells
+	for _, cell := range table.spare {
+		if cell.value != nil {
+			*table.cell(cell.leafKey) = cell
 		}
 	}
-	cell := table.cell(t, bits, aux)
-	if *cell == nil {
-		v := f.NewValue(op, t)
-		v.Int, v.Aux = bits, aux
-		*cell = v
-		table.count++
-	}
-	return *cell
 }
 
-func (table *leafTable) cell(t Type, bits int64, aux any) **Value {
-	hash := uint64(bits)*8 + uint64(t) + uint64(bits)>>32
-	switch aux := aux.(type) {
-	case *Symbol:
-		hash += uint64(uintptr(unsafe.Pointer(aux))) << 8
-	case *Slot:
-		hash += uint64(uintptr(unsafe.Pointer(aux))) << 8
-	}
-	for i := hash * 0x9E3779B97F4A7C15 >> 40; ; i++ {
-		cell := &table.cells[i&uint64(len(table.cells)-1)]
-		if v := *cell; v == nil || v.Int == bits && v.Type == t && v.Aux == aux {
+func (table *leafTable) cell(key leafKey) *leafCell {
+	for i := (uint64(key.bits)*8 + uint64(key.bits)>>32 + uint64(key.base)*0x101) * 0x9E3779B97F4A7C15 >> 40; ; i++ {
+		if cell := &table.cells[i&uint64(len(table.cells)-1)]; cell.leafKey == key || cell.value == nil {
 			return cell
 		}
 	}

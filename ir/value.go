@@ -87,24 +87,36 @@ type Value struct {
 	ID    int32
 	Pos   Pos
 	Int   int64
-	Aux   any // a *Symbol, *Slot or *Signature
+	Aux   any // a *Symbol, *Slot or *Signature; see also vector.go
 	Args  []*Value
 	Block *Block // nil for constants and addresses, which float and are made where used
 
-	argStorage [2]*Value
+	argStorage [3]*Value
 }
 
 // NewValue returns a value that is in no block yet.
 func (f *Func) NewValue(op Op, t Type, args ...*Value) *Value {
-	if len(f.values.rest) == 0 {
-		f.growValues()
-	}
-	v := &f.values.rest[0]
-	f.values.rest = f.values.rest[1:]
-	v.Op, v.Type, v.ID = op, t, f.valueCount
-	v.Args = append(v.argStorage[:0], args...)
+	v := &f.values.take(1)[0]
+	v.Op, v.Type, v.Width, v.Flags, v.ID = op, t, Whole, 0, f.valueCount
+	v.Pos, v.Int, v.Aux, v.Block = Pos{}, 0, nil, nil
+	v.Args = appendEach(f.argumentSpace(v, len(args)), args)
 	f.valueCount++
 	return v
+}
+
+func (f *Func) argumentSpace(v *Value, count int) []*Value {
+	if count <= len(v.argStorage) {
+		return v.argStorage[:0]
+	}
+	return f.NewList(count)
+}
+
+// appendEach is append for lists so short that a call to copy them would be most of the cost.
+func appendEach[T any](list, more []T) []T {
+	for _, element := range more {
+		list = append(list, element)
+	}
+	return list
 }
 
 // Symbol returns the symbol in Aux, or nil.
@@ -183,7 +195,7 @@ func (v *Value) AccessSize() int64 {
 // Reset makes v another operation, of the same type.
 func (v *Value) Reset(op Op, args ...*Value) {
 	v.Op, v.Width, v.Flags, v.Int, v.Aux = op, Whole, 0, 0, nil
-	v.Args = append(v.argStorage[:0], args...)
+	v.Args = appendEach(v.argStorage[:0], args)
 }
 
 // ReplaceWith makes v a copy of other, for Func.RemoveCopies to take out.

@@ -17,7 +17,7 @@ type Variables struct {
 	variables []variable
 	events    []event
 	runs      []run // by block ID
-	spare     []blockValues
+	resolver  resolver
 }
 
 type variable struct {
@@ -98,14 +98,14 @@ func (vs *Variables) record(id Variable, e event) {
 // Resolve replaces the stand-ins, removes all copies, and forgets the variables.
 // Every block of the function must be reachable.
 func (vs *Variables) Resolve() {
-	r := resolver{f: vs.Func, blocks: vs.spare[:0]}
+	r := &vs.resolver
+	*r = resolver{f: vs.Func, blocks: r.blocks[:0], phis: r.phis[:0]}
 	for id, v := range vs.variables {
 		if !v.hasReads {
 			continue
 		}
 		if len(r.blocks) == 0 {
-			r.blocks = append(r.blocks, make([]blockValues, vs.Func.NumBlocks())...)
-			vs.spare = r.blocks
+			r.blocks = zeroed(r.blocks, vs.Func.NumBlocks())
 		}
 		r.stamp, r.typ = int32(id+1), v.typ
 		for i := v.last; i != 0; i = vs.events[i-1].previous {
@@ -122,6 +122,10 @@ func (vs *Variables) Resolve() {
 	}
 	r.placePhis()
 	vs.Func.RemoveCopies()
+	vs.forget()
+}
+
+func (vs *Variables) forget() {
 	vs.variables, vs.events, vs.runs = vs.variables[:0], vs.events[:0], vs.runs[:0]
 }
 
@@ -175,7 +179,7 @@ func (r *resolver) onEntry(b *Block) *Value {
 func (r *resolver) fillPhis() {
 	for ; r.filled < len(r.phis); r.filled++ {
 		phi := r.phis[r.filled]
-		phi.Args = slices.Grow(phi.Args, len(phi.Block.Preds))
+		phi.Args = r.f.argumentSpace(phi, len(phi.Block.Preds))
 		for _, pred := range phi.Block.Preds {
 			arg := r.at(pred).exit
 			if arg == nil {

@@ -58,10 +58,28 @@ func (f *Func) Vector(t Type, bytes VectorBytes) *Value {
 	clear(bytes[t.Size():])
 	for at := int32(8); at < t.Size(); at += 8 {
 		if [8]byte(bytes[at:]) != [8]byte(bytes[:]) {
-			return f.leaf(OpConst, t, int64(crc32.ChecksumIEEE(bytes[:]))+1, bytes)
+			return f.unevenVector(t, bytes)
 		}
 	}
 	return f.Const(t, int64(binary.LittleEndian.Uint64(bytes[:])))
+}
+
+type vectorKey struct {
+	typ   Type
+	bytes VectorBytes
+}
+
+func (f *Func) unevenVector(t Type, bytes VectorBytes) *Value {
+	v := f.leaves.vectors[vectorKey{t, bytes}]
+	if v == nil {
+		if f.leaves.vectors == nil {
+			f.leaves.vectors = map[vectorKey]*Value{}
+		}
+		v = f.NewValue(OpConst, t)
+		v.Int, v.Aux = int64(crc32.ChecksumIEEE(bytes[:]))+1, bytes
+		f.leaves.vectors[vectorKey{t, bytes}] = v
+	}
+	return v
 }
 
 // Bytes returns the contents of a constant. Those of a scalar come first.

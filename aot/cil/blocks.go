@@ -13,6 +13,7 @@ import (
 // inside or outside each try, filter and handler.
 type Block struct {
 	Range
+	Index int
 	Flags BlockFlags
 	// Entries counts the branches and fall-throughs that lead here, up to two.
 	Entries int
@@ -124,7 +125,7 @@ func SplitBlocks(body *metadata.Body) Blocks {
 			if len(blocks) > 0 {
 				blocks[len(blocks)-1].End = offset
 			}
-			blocks = append(blocks, Block{Range: Range{offset, size}, Entries: int(m.entries), LeftFor: m.leftFor, code: body.Code})
+			blocks = append(blocks, Block{Range: Range{offset, size}, Index: len(blocks), Entries: int(m.entries), LeftFor: m.leftFor, code: body.Code})
 		}
 	}
 	blocks.markLoops(loops)

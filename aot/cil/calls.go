@@ -35,7 +35,7 @@ func (e *emitter) ret(t *types.Type, v operand) {
 		e.store(t, e.resultAddress(), 0, v, 0) // always in the caller's frame
 		e.Return()
 	default:
-		e.Return(e.disassemble(nil, v, t)...)
+		e.Return(e.disassemble(e.Func.NewList(len(t.Storage().Scalars)), v, t)...)
 	}
 }
 
@@ -57,7 +57,7 @@ func indirectSite(target *ir.Value, params []*types.Type, result *types.Type, ar
 }
 
 func (e *emitter) emitCall(site callSite) operand {
-	values := make([]*ir.Value, 0, len(site.signature.Params))
+	values := e.Func.NewList(len(site.signature.Params))
 	for i, arg := range site.args {
 		values = e.disassemble(values, arg, site.params[i])
 	}

@@ -33,8 +33,9 @@ func (e *emitter) foldCall(m *types.Method) (operand, bool) {
 		if slices.Contains(e.folding, m) || m.Depth() > types.MaxDepth {
 			return operand{}, false
 		}
-		body := e.importWithin(e.Of(symbols.Method{Method: m}), true, append(slices.Clip(e.folding), m))
-		cached, _ = e.constants.LoadOrStore(m, constantResult(body))
+		callee := e.importWithin(e.Of(symbols.Method{Method: m}), true, append(slices.Clip(e.folding), m))
+		cached, _ = e.constants.LoadOrStore(m, callee.constantResult())
+		callee.release()
 	}
 	c := cached.(constant)
 	if !c.known || result.IsVoid() {
@@ -73,12 +74,13 @@ func contains(body *metadata.Body, match func(opcode.Opcode) bool) bool {
 	return false
 }
 
-func constantResult(body *Body) constant {
-	if body.Allocatable != nil || body.Requests != nil {
+func (e *emitter) constantResult() constant {
+	if e.body.Allocatable != nil || e.body.Requests != nil {
 		return constant{}
 	}
-	block := body.Func.Blocks[0]
-	for range body.Func.Blocks {
+	f := e.finish()
+	block := f.Blocks[0]
+	for range f.Blocks {
 		switch {
 		case slices.ContainsFunc(block.Values, (*ir.Value).HasEffect):
 			return constant{}

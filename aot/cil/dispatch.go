@@ -9,7 +9,7 @@ import (
 
 // Dispatch builds the function that makes a virtual call, now that its targets
 // are known. With one it is a direct call. With none, every receiver is null.
-func (f *Frontend) Dispatch(symbol *ir.Symbol, targets []*ir.Symbol) *ir.Func {
+func (f *Frontend) Dispatch(symbol *ir.Symbol, targets []*ir.Symbol) *Body {
 	e := f.newEmitter(symbol)
 	args := e.Params()
 	switch {
@@ -23,7 +23,7 @@ func (f *Frontend) Dispatch(symbol *ir.Symbol, targets []*ir.Symbol) *ir.Func {
 	case len(targets) == 1:
 		e.Return(e.Call(targets[0], args...)...)
 	}
-	return e.finish().Func
+	return e.pack()
 }
 
 func (e *emitter) defineUnboxing(m *types.Method) {

@@ -36,6 +36,7 @@ type Frontend struct {
 	x86Rules   map[string]vectorRule
 	evaluator  *preinit.Evaluator
 
+	workspaces sync.Pool
 	expansions sync.Map // *types.MethodDef to intrinsic
 	constants  sync.Map // *types.Method to constant
 	resources  sync.Map // *types.Assembly to its strings
@@ -47,33 +48,37 @@ type Frontend struct {
 // NewFrontend returns a front end for the program in entry. Switches are its configuration properties.
 func NewFrontend(table *symbols.Table, entry *types.Assembly, switches map[string]string) *Frontend {
 	f := &Frontend{Table: table, entry: entry, switches: switches, intrinsics: intrinsicTable(), x86Rules: x86Rules()}
-	f.evaluator = preinit.New(table, func(symbol *ir.Symbol) *ir.Func { return f.importWithin(symbol, true, nil).Func })
+	f.workspaces.New = func() any { return new(workspace) }
+	f.evaluator = preinit.New(table, func(symbol *ir.Symbol) *ir.Func { return f.importWithin(symbol, true, nil).pack().Code.Unpack() })
 	return f
 }
 
 // A Body is an imported function.
 type Body struct {
-	Func    *ir.Func
+	Code    *opt.Template
 	ILBytes int
-	// Allocatable are types whose objects it makes from a descriptor.
+	// Allocatable are the types whose objects it may make.
 	Allocatable []*types.Type
 	Requests    []Request
 }
 
 // Import builds and simplifies the body of a function other than a Dispatch.
-func (f *Frontend) Import(symbol *ir.Symbol) *Body { return f.importWithin(symbol, false, nil) }
+func (f *Frontend) Import(symbol *ir.Symbol) *Body { return f.importWithin(symbol, false, nil).pack() }
 
-func (f *Frontend) importWithin(symbol *ir.Symbol, verbatim bool, folding []*types.Method) *Body {
-	widened := map[stackPlace]kind{}
+func (f *Frontend) importWithin(symbol *ir.Symbol, verbatim bool, folding []*types.Method) *emitter {
+	e := f.newEmitter(symbol)
 	for {
-		e := f.newEmitter(symbol)
-		e.verbatim, e.folding, e.widened = verbatim, folding, widened
-		if err := types.Try(e.define); err != nil {
-			return f.Trap(symbol, err)
+		e.verbatim, e.folding = verbatim, folding
+		err := types.Try(e.define)
+		if err == nil && !e.mustRepeat {
+			return e
 		}
-		if !e.mustRepeat {
-			return e.finish()
+		widened := e.widened
+		if e.restart(symbol); err != nil {
+			e.trap(err)
+			return e
 		}
+		e.widened = widened
 	}
 }
 
@@ -81,21 +86,11 @@ func (f *Frontend) importWithin(symbol *ir.Symbol, verbatim bool, folding []*typ
 func (f *Frontend) Trap(symbol *ir.Symbol, err *types.LoadError) *Body {
 	e := f.newEmitter(symbol)
 	e.trap(err)
-	return e.finish()
+	return e.pack()
 }
 
 // Unreachable returns a body for a function that is never called.
-func (f *Frontend) Unreachable(symbol *ir.Symbol) *Body { return f.newEmitter(symbol).finish() }
-
-func (f *Frontend) newEmitter(symbol *ir.Symbol) *emitter {
-	return &emitter{Builder: ir.NewBuilder(symbol), Frontend: f}
-}
-
-func (e *emitter) finish() *Body {
-	e.body.Func = e.Finish()
-	opt.Simplify(e.body.Func)
-	return &e.body
-}
+func (f *Frontend) Unreachable(symbol *ir.Symbol) *Body { return f.newEmitter(symbol).pack() }
 
 func (e *emitter) define() {
 	switch o := e.Func.Symbol.Origin.(type) {

@@ -26,10 +26,11 @@ type importer struct {
 
 	deferredOnEntry *ir.Value // see polls.go
 
-	nodes    map[nodeKey]*node
-	work     []*node
-	tries    map[tryKey]*try
-	unpadded []*try // whose handlers nothing has reached yet
+	nodes        []node // of each block, outside any handler
+	handlerNodes map[nodeKey]*node
+	work         []*node
+	tries        map[tryKey]*try
+	unpadded     []*try // whose handlers nothing has reached yet
 
 	node     *node // being imported
 	next     int   // the offset after the current instruction
@@ -62,15 +63,17 @@ type prefixes struct {
 func (e *emitter) newImporter(m *types.Method) *importer {
 	e.method = m
 	code := e.Body(m)
-	im := &importer{
+	im := &e.workspace.importer
+	*im = importer{
 		emitter: e, code: code, assembly: code.Owner.Assembly, context: code.Context(), cil: code.Body(),
-		nodes: map[nodeKey]*node{},
+		locals: im.locals[:0], nodes: im.nodes[:0], work: im.work[:0], stack: im.stack[:0],
 	}
 	if m.Signature().IsVarArg {
 		types.Fail(types.InvalidProgram, "the vararg calling convention is not supported")
 	}
 	im.blocks = SplitBlocks(im.cil)
 	im.clauses = MarkBlocks(im.blocks, im.cil.Clauses)
+	im.nodes = append(im.nodes, make([]node, len(im.blocks))...)
 	return im
 }
 
@@ -145,19 +148,31 @@ func (im *importer) checkTryEntry(from, to *Block) {
 	}
 }
 
+func (im *importer) nodeOf(key nodeKey) *node {
+	if key.handler == nil {
+		return &im.nodes[key.block.Index]
+	}
+	if im.handlerNodes == nil {
+		im.handlerNodes = map[nodeKey]*node{}
+	}
+	if im.handlerNodes[key] == nil {
+		im.handlerNodes[key] = new(node)
+	}
+	return im.handlerNodes[key]
+}
+
 // edge hands the stack to a block, and returns where that starts.
 func (im *importer) edge(block *Block, within *handler) *ir.Block {
-	key := nodeKey{block, within}
-	n := im.nodes[key]
-	if n == nil {
-		n = &node{nodeKey: key}
+	n := im.nodeOf(nodeKey{block, within})
+	if n.entry == nil {
+		n.nodeKey = nodeKey{block, within}
 		if block.Entries > 1 || block.Entries == 1 && block.Flags&(HandlerBegin|FilterBegin) != 0 {
 			n.merge = im.declareMerge(block)
 		} else {
 			n.stack = append([]operand(nil), im.stack...)
 		}
 		n.entry = im.Func.NewBlock()
-		im.nodes[key], im.work = n, append(im.work, n)
+		im.work = append(im.work, n)
 	}
 	if n.stack != nil {
 		return n.entry
@@ -168,6 +183,9 @@ func (im *importer) edge(block *Block, within *handler) *ir.Block {
 	for depth, v := range im.stack {
 		if place := &n.merge[depth]; v.kind > kindOf(place.typ.ScalarKind()) && v.kind != structKind {
 			// An earlier path settled on too narrow a type, so the import starts again.
+			if im.widened == nil {
+				im.widened = map[stackPlace]kind{}
+			}
 			im.widened[stackPlace{block.Begin, depth}], im.mustRepeat = v.kind, true
 		} else {
 			im.storeLocal(place, v)

@@ -32,9 +32,10 @@ func (e *emitter) loadLocal(l *local) operand {
 	if l.address != nil {
 		return e.load(l.typ, l.address, 0, 0)
 	}
-	values := make([]*ir.Value, len(l.typ.Storage().Scalars))
-	for i := range values {
-		values[i] = e.Get(l.first + ir.Variable(i))
+	count := len(l.typ.Storage().Scalars)
+	values := e.Func.NewList(count)
+	for i := range count {
+		values = append(values, e.Get(l.first+ir.Variable(i)))
 	}
 	return e.assemble(l.typ, values)
 }
@@ -101,7 +102,7 @@ func (im *importer) scanUsage(count int) []usage {
 func (im *importer) declareLocals(environment *ir.Value) {
 	params, declared := im.code.ParamTypes(), im.assembly.File.Locals(im.cil.Locals)
 	im.argCount = len(params)
-	im.locals = make([]local, len(params)+len(declared))
+	im.locals = append(im.locals, make([]local, len(params)+len(declared))...)
 	shared := 0
 	shown := im.showsVariables()
 	for i, u := range im.scanUsage(len(im.locals)) {

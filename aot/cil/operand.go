@@ -12,8 +12,9 @@ import (
 type emitter struct {
 	*ir.Builder
 	*Frontend
-	body   Body
-	method *types.Method // whose function this is, if any's
+	workspace *workspace
+	body      Body
+	method    *types.Method // whose function this is, if any's
 
 	// verbatim leaves every static constructor to run time. It is for IR that is evaluated, not compiled.
 	verbatim    bool
@@ -272,13 +273,13 @@ func (e *emitter) load(t *types.Type, address *ir.Value, offset int, flags ir.Va
 		return operand{kind: structKind, typ: t, value: e.Offset(address, int64(offset)), borrowed: true}
 	}
 	scalars := t.Storage().Scalars
-	values := make([]*ir.Value, len(scalars))
-	for i, s := range scalars {
+	values := e.Func.NewList(len(scalars))
+	for _, s := range scalars {
 		own := flags
 		if s.Kind == metadata.ElementI4 && isSpan(t) {
 			own |= ir.NonNegative
 		}
-		values[i] = e.Load(symbols.ScalarType(s.Kind), widthOf(s.Kind), address, int64(offset+s.Offset), own)
+		values = append(values, e.Load(symbols.ScalarType(s.Kind), widthOf(s.Kind), address, int64(offset+s.Offset), own))
 	}
 	return e.assemble(t, values)
 }

@@ -80,7 +80,8 @@ func (im *importer) cachedDelegate(field *types.Field) (operand, bool) {
 		}
 		function := scalar(nativeKind, e.addressOf(symbols.Method{Method: im.methodOperand(fill[2])}))
 		e.Return(e.construct(im.methodOperand(fill[3]), []operand{target, function}).value)
-		made, _ = im.cachedDelegates.LoadOrStore(field, im.evaluator.Object(e.finish().Func))
+		made, _ = im.cachedDelegates.LoadOrStore(field, im.evaluator.Object(e.finish()))
+		e.release()
 	}
 	delegate := made.(*ir.Symbol)
 	if delegate == nil {

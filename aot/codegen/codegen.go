@@ -22,8 +22,8 @@ import (
 // A Program defines symbols. Its methods are called concurrently, each at most
 // once for a symbol. A symbol that neither defines is left to the linker.
 type Program interface {
-	// Body returns a function's IR, which the caller may change, or nil for assembly.
-	Body(*ir.Symbol) (*ir.Func, error)
+	// Body returns a function's IR, or nil for assembly.
+	Body(*ir.Symbol) (*opt.Template, error)
 	// Object returns data or assembly, which must not change afterwards, or nil.
 	Object(*ir.Symbol) *link.Object
 }
@@ -90,10 +90,15 @@ func (c *compilation) enqueue(symbols iter.Seq[*ir.Symbol]) {
 // A worker compiles one unit at a time.
 type worker struct {
 	*compilation
-	backEnd    *x86.Compiler
-	arena      ir.Arena
-	known      map[*ir.Symbol]*unit
-	optimizers []*opt.Optimizer // idle ones; a caller's is busy while its callees are optimised
+	backEnd *x86.Compiler
+	known   map[*ir.Symbol]*unit
+	benches []*bench // idle ones; a caller's is busy while its callees are optimised
+}
+
+// A bench is the memory in which one function after another is optimised.
+type bench struct {
+	opt.Optimizer
+	function ir.Func
 }
 
 func (w *worker) serve() {
@@ -141,17 +146,25 @@ func guard(symbol *ir.Symbol, work func()) (err error) {
 	return nil
 }
 
-func (w *worker) compile(u *unit) *link.Object {
-	f := w.finalBody(u)
-	if f == nil {
+func (w *worker) compile(u *unit) (object *link.Object) {
+	if w.load(u).candidate {
+		w.optimize(u)
+	}
+	body := cmp.Or(u.optimized, u.body)
+	if u.body = nil; body == nil {
 		return w.object(u)
 	}
-	w.withOptimizer(func(o *opt.Optimizer) { o.Lower(f, &view{worker: w, rank: topRank}) })
-	if w.options.Observe != nil {
-		w.options.Observe(f)
-	}
-	object := w.backEnd.Compile(f)
-	w.arena.Recycle(f)
+	w.withCopy(body, func(o *opt.Optimizer, f *ir.Func) {
+		whole := &view{worker: w, rank: topRank}
+		if u.optimized == nil || u.incomplete {
+			o.Optimize(f, whole)
+		}
+		o.Lower(f, whole)
+		if w.options.Observe != nil {
+			w.options.Observe(f)
+		}
+		object = w.backEnd.Compile(f)
+	})
 	return object
 }
 
@@ -161,19 +174,22 @@ func (c *compilation) newBackEnd() *x86.Compiler {
 	return backEnd
 }
 
-func (w *worker) withOptimizer(work func(*opt.Optimizer)) {
-	var o *opt.Optimizer
-	if n := len(w.optimizers); n > 0 {
-		o, w.optimizers = w.optimizers[n-1], w.optimizers[:n-1]
+// withCopy lends work an optimiser, and a copy of body to change.
+func (w *worker) withCopy(body *opt.Template, work func(*opt.Optimizer, *ir.Func)) {
+	var b *bench
+	if n := len(w.benches); n > 0 {
+		b, w.benches = w.benches[n-1], w.benches[:n-1]
 	} else {
-		o = &opt.Optimizer{Options: opt.Options{
-			Optimize: w.options.Optimize, Verify: w.options.Verify, Arena: &w.arena,
+		b = new(bench)
+		b.Options = opt.Options{
+			Optimize: w.options.Optimize, Verify: w.options.Verify,
 			FieldBarrier: w.options.FieldBarrier, IndirectBarrier: w.options.IndirectBarrier, Throws: w.options.Throws,
 			Vectors: func(b *ir.Builder) opt.Vectors { return simd.Builder{Builder: b} },
-		}}
+		}
 	}
-	work(o)
-	w.optimizers = append(w.optimizers, o)
+	b.function.Load(body.Packed)
+	work(&b.Optimizer, &b.function)
+	w.benches = append(w.benches, b)
 }
 
 // collect lists the objects breadth first from the roots, an order that owes nothing to the workers'.

@@ -14,6 +14,7 @@ import (
 	"github.com/redline/redline/aot/codegen"
 	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/ir"
+	"github.com/redline/redline/ir/opt"
 )
 
 type program struct {
@@ -23,12 +24,12 @@ type program struct {
 
 var errBroken = errors.New("no such body")
 
-func (p program) Body(s *ir.Symbol) (*ir.Func, error) {
+func (p program) Body(s *ir.Symbol) (*opt.Template, error) {
 	if s.Name == "broken" {
 		return nil, errBroken
 	}
 	if i := slices.IndexFunc(p.Funcs, func(f *ir.Func) bool { return f.Symbol == s }); i >= 0 {
-		return p.Funcs[i], nil
+		return opt.NewTemplate(p.Funcs[i]), nil
 	}
 	return nil, nil
 }

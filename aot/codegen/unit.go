@@ -15,16 +15,17 @@ type unit struct {
 	symbol *ir.Symbol
 
 	loading      stage
-	body         *ir.Func // until a template or the back end takes it
-	candidate    bool     // for inlining, by its size before optimisation
+	body         *opt.Template // until it is optimised
+	candidate    bool          // for inlining, by its size before optimisation
 	neverReturns bool
-	callees      []*unit // of a candidate: what it calls directly
+	callees      []*unit // of a candidate: the functions that it names
 
 	rank       atomic.Int32 // of a candidate; zero until known
 	prefetched atomic.Bool
 
 	optimizing stage
-	template   *opt.Template // nil if it grew too large, and then body holds the result
+	optimized  *opt.Template // of a candidate
+	inlinable  bool          // it has not grown too large
 	incomplete bool          // its rank kept it from some callee
 
 	fetching sync.Once
@@ -79,58 +80,34 @@ func (c *compilation) load(u *unit) *unit {
 		if u.symbol.Signature == nil {
 			return
 		}
-		f, err := c.program.Body(u.symbol)
+		body, err := c.program.Body(u.symbol)
 		if err != nil {
 			panic(failure{err})
 		}
-		if f == nil {
+		if body == nil {
 			return
 		}
-		u.body, u.neverReturns, u.candidate = f, opt.NeverReturns(f), opt.IsCandidate(f, c.options.Optimize)
+		u.body, u.neverReturns, u.candidate = body, body.NeverReturns, body.IsCandidate(c.options.Optimize)
 		if !u.candidate {
 			return
 		}
-		for _, b := range f.Blocks {
-			for _, v := range b.Values {
-				if v.Op == ir.OpCall && v.Callee() != nil && !v.Callee().Has(ir.NoInline|ir.NoReturn) {
-					u.callees = append(u.callees, c.unit(v.Callee()))
-				}
+		for symbol := range body.Symbols {
+			if symbol.Signature != nil && !symbol.Has(ir.NoInline|ir.NoReturn) {
+				u.callees = append(u.callees, c.unit(symbol))
 			}
 		}
 	})
 	return u
 }
 
-// optimize makes a candidate's template, from the templates of lower rank.
-func (w *worker) optimize(u *unit) *opt.Template {
+// optimize improves a candidate, with those of lower rank.
+func (w *worker) optimize(u *unit) {
 	u.optimizing.do(u.symbol, func() {
-		w.withOptimizer(func(o *opt.Optimizer) {
+		w.withCopy(u.body, func(o *opt.Optimizer, f *ir.Func) {
 			v := &view{worker: w, rank: w.rankOf(u)}
-			o.Optimize(u.body, v)
-			if u.template, u.incomplete = o.NewTemplate(u.body), v.refused; u.template != nil {
-				u.body = nil
-			}
+			o.Optimize(f, v)
+			u.body, u.optimized, u.incomplete = nil, opt.NewTemplate(f), v.refused
+			u.inlinable = u.optimized.IsCandidate(w.options.Optimize)
 		})
 	})
-	return u.template
-}
-
-// finalBody returns a unit's optimised body for the caller to keep, or nil if it has none.
-func (w *worker) finalBody(u *unit) (f *ir.Func) {
-	var template *opt.Template
-	if w.load(u).candidate {
-		template = w.optimize(u)
-	}
-	if f, u.body = u.body, nil; f == nil && template == nil {
-		return nil
-	}
-	w.withOptimizer(func(o *opt.Optimizer) {
-		if template != nil {
-			f = o.Clone(template.Body())
-		}
-		if !u.candidate || u.incomplete {
-			o.Optimize(f, &view{worker: w, rank: topRank})
-		}
-	})
-	return f
 }

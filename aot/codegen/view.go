@@ -26,7 +26,10 @@ func (v *view) Template(callee *ir.Symbol) *opt.Template {
 		v.refused = true
 		return nil
 	}
-	return v.optimize(u)
+	if v.optimize(u); !u.inlinable {
+		return nil
+	}
+	return u.optimized
 }
 
 func (v *view) NeverReturns(function *ir.Symbol) bool { return v.load(v.unit(function)).neverReturns }

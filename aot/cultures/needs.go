@@ -21,16 +21,9 @@ func comparesByCulture(graph *reach.Graph) bool {
 			continue
 		}
 		passesOn := takesComparison(node.Symbol)
-		for _, block := range node.Body.Func.Blocks {
-			for _, v := range block.Values {
-				for i, arg := range v.Args {
-					if arg.Op != ir.OpAddress || passesOn && collates(arg.Symbol()) {
-						continue
-					}
-					if collates(arg.Symbol()) || takesComparison(arg.Symbol()) && (v.Op != ir.OpCall || i > 0 || !staysOrdinal(v, passesOn)) {
-						return true
-					}
-				}
+		for use := range node.Body.Code.Uses(func(symbol *ir.Symbol) bool { return collates(symbol) || takesComparison(symbol) }) {
+			if collates(use.Symbol) && !passesOn || !collates(use.Symbol) && (use.By.Op != ir.OpCall || use.Operand > 0 || !staysOrdinal(use.By, passesOn)) {
+				return true
 			}
 		}
 	}

@@ -45,6 +45,7 @@ type Graph struct {
 	deep      map[*types.MethodDef]int
 	enumArms  enumArms
 	wave      []*Node
+	shown     ir.Func // the body that reflection is looking at
 }
 
 // A Node is a symbol in the program, with the reason that it is there.
@@ -55,14 +56,6 @@ type Node struct {
 	Body   *cil.Body   // of a function, other than a Dispatch
 
 	refusal *types.LoadError
-	uses    []use
-}
-
-// A use is a function's reference to a symbol.
-type use struct {
-	symbol    *ir.Symbol
-	offset    int32
-	allocates bool
 }
 
 // Scan finds what roots reach.
@@ -135,52 +128,12 @@ func (g *Graph) importNode(node *Node) (err error) {
 	} else {
 		node.Body = g.frontend.Import(node.Symbol)
 	}
-	node.uses = usesOf(node.Body.Func)
 	return nil
 }
 
-func usesOf(f *ir.Func) (uses []use) {
-	add := func(symbol *ir.Symbol, pos ir.Pos) {
-		if symbol != nil {
-			uses = append(uses, use{symbol: symbol, offset: pos.Offset})
-		}
-	}
-	addAll := func(values []*ir.Value, pos ir.Pos) {
-		for _, v := range values {
-			if v.Op == ir.OpAddress {
-				add(v.Symbol(), pos)
-			}
-		}
-	}
-	var lastClause *ir.Clause
-	for _, block := range f.Blocks {
-		for _, v := range block.Values {
-			addAll(v.Args, v.Pos)
-			switch {
-			case v.Op == ir.OpCheck:
-				add(v.Symbol(), v.Pos)
-			case v.Op == ir.OpCall && v.Callee() != nil && v.Callee().Has(ir.Allocates) && v.Args[1].Op == ir.OpAddress:
-				uses = append(uses, use{v.Args[1].Symbol(), v.Pos.Offset, true})
-			}
-		}
-		addAll(block.Controls, block.Pos)
-		if block.Kind == ir.Invoke && block.Clause != lastClause {
-			lastClause = block.Clause
-			for clause := block.Clause; clause != nil; clause = clause.Outer {
-				add(clause.Class, block.Pos)
-				add(clause.Filter, block.Pos)
-			}
-		}
-	}
-	return uses
-}
-
 func (g *Graph) follow(node *Node) {
-	for _, u := range node.uses {
-		g.mark(u.symbol, node)
-		if u.allocates {
-			g.allocate(u.symbol.Origin.(symbols.Descriptor).Type, node)
-		}
+	for symbol := range node.Body.Code.Symbols {
+		g.mark(symbol, node)
 	}
 	for _, t := range node.Body.Allocatable {
 		g.allocate(t, node)
@@ -189,9 +142,6 @@ func (g *Graph) follow(node *Node) {
 		if g.requests[request] == nil {
 			g.requests[request] = node
 		}
-	}
-	if ownCode(node) == nil {
-		node.uses = nil // only warnings need them now
 	}
 }
 

@@ -24,7 +24,8 @@ func (g reflected) Function(n int) (*ir.Symbol, *ir.Func, bool) {
 		return nil, nil, false
 	}
 	if node := g.Nodes[n]; node.Body != nil {
-		return node.Symbol, node.Body.Func, true
+		g.shown.Load(node.Body.Code.Packed)
+		return node.Symbol, &g.shown, true
 	}
 	return g.Nodes[n].Symbol, nil, true
 }

@@ -44,19 +44,18 @@ func ownCode(node *Node) *types.Method {
 // Warnings lists the places where the user's own code would throw because Redline cannot compile what it calls.
 func (g *Graph) Warnings() (warnings []string) {
 	for _, node := range g.Nodes {
-		for _, u := range node.uses {
-			trap := g.certainTrap(u.symbol)
-			if trap == nil {
-				continue
-			}
-			m := ownCode(node)
+		m := ownCode(node)
+		if m == nil {
+			continue
+		}
+		for use := range node.Body.Code.Uses(func(symbol *ir.Symbol) bool { return g.certainTrap(symbol) != nil }) {
 			place := m.Owner.Assembly.File.Path
 			if source := node.Symbol.Source; source != nil {
-				if file, line := source.Line(u.offset); file != "" {
+				if file, line := source.Line(use.By.Pos.Offset); file != "" {
 					place = fmt.Sprintf("%s:%d", file, line)
 				}
 			}
-			warning := fmt.Sprintf("%s: %s.%s will throw here: %s", place, m.Owner.FullName, m.Name, trap.Message)
+			warning := fmt.Sprintf("%s: %s.%s will throw here: %s", place, m.Owner.FullName, m.Name, g.certainTrap(use.Symbol).Message)
 			if !slices.Contains(warnings, warning) {
 				warnings = append(warnings, warning)
 			}
@@ -71,14 +70,12 @@ func (g *Graph) certainTrap(symbol *ir.Symbol) *symbols.Trap {
 		return &trap
 	}
 	node := g.nodes[symbol]
-	if node == nil || node.Body == nil || ownCode(node) != nil || len(node.Body.Func.Blocks) > 1 {
+	if node == nil || node.Body == nil || !node.Body.Code.NeverReturns || ownCode(node) != nil {
 		return nil
 	}
-	for _, v := range node.Body.Func.Blocks[0].Values {
-		if v.Op == ir.OpCall && v.Callee() != nil {
-			if trap, ok := v.Callee().Origin.(symbols.Trap); ok {
-				return &trap
-			}
+	for callee := range node.Body.Code.Symbols {
+		if trap, ok := callee.Origin.(symbols.Trap); ok {
+			return &trap
 		}
 	}
 	return nil

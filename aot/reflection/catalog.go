@@ -14,7 +14,7 @@ import (
 // A Program is the reachability graph that a Catalog reads and adds to. Its lists only grow.
 type Program interface {
 	Requested(cil.Request) bool
-	// Function returns the nth symbol that was reached, and its body if it has one.
+	// Function returns the nth symbol that was reached, and its body if it has one. That lasts until the next call.
 	Function(n int) (symbol *ir.Symbol, body *ir.Func, ok bool)
 	// Described returns the nth type that has a descriptor.
 	Described(n int) (t *types.Type, ok bool)

@@ -99,8 +99,3 @@ func (o *Optimizer) neverReturns(call *ir.Value) bool {
 	callee := call.Callee()
 	return callee != nil && (callee.Has(ir.NoReturn) || o.optimizing && o.program.NeverReturns(callee))
 }
-
-// NeverReturns reports whether f has no way to return.
-func NeverReturns(f *ir.Func) bool {
-	return !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return b.Kind == ir.Return || b.Kind == ir.TailCall })
-}

@@ -62,7 +62,7 @@ func runPasses(t *testing.T, text string) string {
 			}
 			o.run(passID(id))
 		}
-		l.templates[f.Symbol] = o.NewTemplate(f)
+		l.add(f, true)
 		results = append(results, f.String())
 	}
 	return strings.Join(results, "\n")

@@ -45,7 +45,7 @@ func (o *Optimizer) guardCalls() bool {
 				size = o.weighCaller()
 			}
 			if chosen := o.chooseTargets(call, targets, &size); len(chosen) > 0 {
-				sites = append(sites, site{call, &Template{body: newGuard(call, chosen, len(chosen) == len(targets))}})
+				sites = append(sites, site{call, &Template{Packed: o.newGuard(call, chosen, len(chosen) == len(targets))}})
 			}
 		}
 	}
@@ -55,7 +55,7 @@ func (o *Optimizer) guardCalls() bool {
 func (o *Optimizer) chooseTargets(call *ir.Value, targets []Target, size *int) (chosen []Target) {
 	var tiny []Target
 	for _, target := range targets {
-		if t, worthwhile := o.judge(call, target.Function, size); worthwhile && len(t.body.Clauses()) == 0 {
+		if t, worthwhile := o.judge(call, target.Function, size); worthwhile && !t.HasClauses() {
 			if chosen = append(chosen, target); t.size <= tinyTarget {
 				tiny = append(tiny, target)
 			}
@@ -90,7 +90,7 @@ func dropFrame(f *ir.Func, first int, call ir.Pos) {
 //
 // That is the receiver's class if it can be, which is known one load sooner than
 // the target, and tells what follows more.
-func newGuard(call *ir.Value, targets []Target, complete bool) *ir.Func {
+func (o *Optimizer) newGuard(call *ir.Value, targets []Target, complete bool) *ir.Packed {
 	signature, entry := call.Aux.(*ir.Signature), call.Args[0]
 	byClass := entry.Op == ir.OpLoad && entry.Flags&ir.Invariant != 0 && entry.Args[0].Op == ir.OpLoad &&
 		!slices.ContainsFunc(targets, func(t Target) bool { return t.Class == nil })
@@ -99,7 +99,8 @@ func newGuard(call *ir.Value, targets []Target, complete bool) *ir.Func {
 	}
 
 	params := append([]ir.Type{ir.I64}, signature.Params...)
-	b := ir.NewBuilder(&ir.Symbol{Name: "guard", Origin: guard{}, Signature: &ir.Signature{Params: params, Results: signature.Results}})
+	b := &o.guardBuilder
+	b.Reset(&ir.Symbol{Name: "guard", Origin: guard{}, Signature: &ir.Signature{Params: params, Results: signature.Results}})
 	tested, arguments := b.Params()[0], b.Params()[1:]
 	for _, target := range targets {
 		expected, match, next := target.Function, b.Func.NewBlock(), b.Func.NewBlock()
@@ -115,5 +116,5 @@ func newGuard(call *ir.Value, targets []Target, complete bool) *ir.Func {
 		tested = b.Load(ir.I64, entry.Width, tested, entry.Int, entry.Flags)
 	}
 	b.Return(b.CallIndirect(&ir.Signature{Params: signature.Params, Results: signature.Results}, tested, arguments...)...)
-	return b.Func
+	return b.Func.Pack()
 }

@@ -38,7 +38,7 @@ b0:
 	o := &Optimizer{Options: Options{Optimize: true, Verify: true}}
 	program := classes{library: library{templates: map[*ir.Symbol]*Template{}}}
 	for _, f := range module.Funcs[:2] {
-		program.templates[f.Symbol] = o.NewTemplate(f)
+		program.add(f, true)
 		program.targets = append(program.targets, Target{f.Symbol, &ir.Symbol{Name: f.Symbol.Name + "Class"}})
 	}
 	caller := module.Funcs[2]

@@ -24,20 +24,20 @@ func (o *Optimizer) inlineAll(sites []site) bool {
 	}
 	// Going from last to first, splitting a block moves each value only once.
 	for _, s := range slices.Backward(sites) {
-		o.inlineCall(s.call, s.template.body)
+		o.inlineCall(s.call, s.template.Packed)
 	}
 	o.tidy()
 	return true
 }
 
-func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Func) {
+func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Packed) {
 	f, b := o.f, call.Block
 	at := len(b.Values) - 1
 	for b.Values[at] != call {
 		at--
 	}
 	invoked := b.Kind == ir.Invoke && at == len(b.Values)-1
-	if len(callee.Blocks) == 1 && callee.Blocks[0].Kind == ir.Return && !invoked && len(b.Values)-at < maxShifted {
+	if callee.IsStraight() && !invoked && len(b.Values)-at < maxShifted {
 		o.splice(b, at, callee)
 		return
 	}
@@ -50,8 +50,7 @@ func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Func) {
 	b.Values = b.Values[:at]
 
 	first := len(f.Blocks)
-	o.cloner.begin(f, callee, call.Pos, b.Clause)
-	o.cloner.copyBlocks(callee, call.Args[1:])
+	f.Include(callee, call.Pos, b.Clause, call.Args[1:])
 	if callee.Symbol.Origin == (guard{}) {
 		dropFrame(f, first, call.Pos)
 	}
@@ -91,20 +90,14 @@ func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Func) {
 const maxShifted = 200
 
 // splice is the short way for the commonest callee, a single block: it replaces the call at b.Values[at].
-func (o *Optimizer) splice(b *ir.Block, at int, callee *ir.Func) {
-	call, body, c := b.Values[at], callee.Blocks[0], &o.cloner
-	c.begin(o.f, callee, call.Pos, nil)
-	o.values = c.appendValues(o.values[:0], body, b, call.Args[1:])
-	for _, v := range o.values {
-		c.translate(v.Args)
-	}
+func (o *Optimizer) splice(b *ir.Block, at int, callee *ir.Packed) {
+	call := b.Values[at]
+	values, results := o.f.IncludeStraight(callee, call.Pos, call.Args[1:], b)
 	end := at + 1
 	for ; end < len(b.Values) && b.Values[end].Op == ir.OpResult; end++ {
-		result := b.Values[end]
-		result.ReplaceWith(body.Controls[result.Int])
-		c.translate(result.Args)
+		b.Values[end].ReplaceWith(results[b.Values[end].Int])
 	}
-	b.Values = slices.Replace(b.Values, at, end, o.values...)
+	b.Values = slices.Replace(b.Values, at, end, values...)
 }
 
 // addExceptionEdges lets whatever may throw in f.Blocks[first:] reach the pads of

@@ -7,7 +7,6 @@ package opt
 import (
 	"fmt"
 	"runtime/debug"
-	"sync"
 
 	"github.com/redline/redline/ir"
 )
@@ -28,9 +27,8 @@ type Program interface {
 
 // Options choose what an Optimizer does.
 type Options struct {
-	Optimize bool      // run the optional passes
-	Verify   bool      // check the function after each pass
-	Arena    *ir.Arena // for functions to grow into, or nil
+	Optimize bool // run the optional passes
+	Verify   bool // check the function after each pass
 	// The functions (slot address, value) that follow stores flagged with these names.
 	FieldBarrier, IndirectBarrier *ir.Symbol
 	Throws                        Throws
@@ -50,17 +48,17 @@ type Optimizer struct {
 	loopFree      bool // as hoist last found
 	devirtualized bool // some call has become direct
 
-	dominators ir.Dominators
-	loops      ir.Loops
-	variables  ir.Variables
-	walk       walk
-	cloner     cloner
-	duplicator duplicator
-	uses       []int32 // by value ID, as tidy last counted them
-	values     []*ir.Value
-	blocks     []*ir.Block
-	marks      []bool
-	resumable  [][2]*ir.Block // each header that peel made to exit into its copy, and the copy
+	dominators            ir.Dominators
+	loops                 ir.Loops
+	variables             ir.Variables
+	walk                  walk
+	builder, guardBuilder ir.Builder
+	duplicator            duplicator
+	uses                  []int32 // by value ID, as tidy last counted them
+	values                []*ir.Value
+	blocks                []*ir.Block
+	marks                 []bool
+	resumable             [][2]*ir.Block // each header that peel made to exit into its copy, and the copy
 }
 
 // A pass reports whether it changed the function in a way that others may build on.
@@ -130,17 +128,13 @@ const (
 	maxGuardDepth  = 3
 )
 
-var idleOptimizers = sync.Pool{New: func() any { return new(Optimizer) }}
-
 // Simplify removes what can be seen to be dead from f alone, and puts its locals
 // in values. It is for a front end to run before it looks at what f refers to.
-func Simplify(f *ir.Func) {
-	o := idleOptimizers.Get().(*Optimizer)
+func (o *Optimizer) Simplify(f *ir.Func) {
 	defer o.start(f, nil).explainCrash()
 	o.run(promote)
 	o.settle()
 	o.run(markCold)
-	idleOptimizers.Put(o)
 }
 
 // Optimize inlines into f and improves it. Allocations stay calls and barriers
@@ -238,7 +232,7 @@ func (o *Optimizer) settle() (promoted bool) {
 func (o *Optimizer) start(f *ir.Func, program Program) *Optimizer {
 	o.f, o.program, o.variables.Func, o.resumable = f, program, f, o.resumable[:0]
 	o.optimizing = o.Options.Optimize && !f.Symbol.Has(ir.NoOptimize)
-	o.running, f.Arena = "the front end", o.Arena
+	o.running = "the front end"
 	o.verify()
 	return o
 }
@@ -300,5 +294,6 @@ func zeroed[T any](s []T, n int) []T {
 func (o *Optimizer) rebuild(b *ir.Block) ([]*ir.Value, *ir.Builder) {
 	o.values = append(o.values[:0], b.Values...)
 	b.Values = b.Values[:0]
-	return o.values, &ir.Builder{Func: o.f, Block: b}
+	o.builder.Func, o.builder.Block, o.builder.Pos = o.f, b, ir.Pos{}
+	return o.values, &o.builder
 }

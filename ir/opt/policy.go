@@ -27,59 +27,6 @@ const (
 	maxInlinedFrame = 512
 )
 
-// A Template is an optimised body that is ready to be copied into callers. It never changes.
-type Template struct {
-	body *ir.Func
-	size int
-}
-
-// Body returns the function, which must not be changed.
-func (t *Template) Body() *ir.Func { return t.body }
-
-// NewTemplate returns a template for the optimised f, or nil if no call would inline it.
-func (o *Optimizer) NewTemplate(f *ir.Func) *Template {
-	if !IsCandidate(f, o.Options.Optimize) {
-		return nil
-	}
-	return &Template{f, sizeOf(f)}
-}
-
-// IsCandidate reports whether some call might inline f.
-func IsCandidate(f *ir.Func, optimize bool) bool {
-	s := f.Symbol
-	if s.Has(ir.NoInline) || needsOwnFrame(f) {
-		return false
-	}
-	if s.Has(ir.AlwaysInline) || !optimize {
-		return s.Has(ir.AlwaysInline)
-	}
-	if s.Has(ir.NoOptimize|ir.NoReturn) || NeverReturns(f) {
-		return false
-	}
-	frame := int32(0)
-	for _, slot := range f.Slots {
-		frame += slot.Size
-	}
-	if s.Has(ir.PreferInline | ir.InlineLate) {
-		return sizeOf(f) <= 2*preferredAllowance
-	}
-	return frame <= maxInlinedFrame && sizeOf(f) <= maxCandidateSize
-}
-
-func needsOwnFrame(f *ir.Func) bool {
-	for _, b := range f.Blocks {
-		for _, v := range b.Values {
-			if v.Op == ir.OpFramePointer || v.Op == ir.OpStackAllocate {
-				return true
-			}
-		}
-		if b.Kind == ir.TailCall {
-			return true
-		}
-	}
-	return false
-}
-
 // sizeOf counts cold code at half, since it costs space but no time.
 func sizeOf(f *ir.Func) int {
 	halves := 0

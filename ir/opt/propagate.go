@@ -17,7 +17,6 @@ import (
 // (thread.go, induction.go).
 type walk struct {
 	*Optimizer
-	builder  ir.Builder
 	learning bool // knowledge is carried along
 	again    bool // another round is likely to find more
 
@@ -54,7 +53,7 @@ func (o *Optimizer) fold() bool { return o.walkUntilSettled(false) }
 
 func (o *Optimizer) walkUntilSettled(learning bool) bool {
 	w := &o.walk
-	w.Optimizer, w.builder.Func, w.trends, w.learning = o, o.f, w.trends[:0], learning
+	w.Optimizer, w.trends, w.learning = o, w.trends[:0], learning
 	for round := 1; ; round++ {
 		w.again, w.hasChecks, w.newTrends = false, false, false
 		w.visitAll()
@@ -166,7 +165,6 @@ func (w *walk) learnReturn(v *ir.Value) {
 
 func (w *walk) visit(b *ir.Block) {
 	values, _ := w.rebuild(b)
-	w.builder.Block = b
 	for i, v := range values {
 		indirect := v.Op == ir.OpCall && v.Args[0].Op != ir.OpAddress
 		if w.resolve(v.Args, v.Op != ir.OpPhi); indirect && v.Args[0].Op == ir.OpAddress {
@@ -293,7 +291,7 @@ func (w *walk) cutShort(b *ir.Block, rest []*ir.Value, invoked bool) {
 	if invoked {
 		// An invoke must have a normal successor, so that is the block to empty.
 		b = b.Succs[0]
-		rest, b.Values = b.Values, nil
+		rest, b.Values = b.Values, b.Values[:0]
 	}
 	for _, v := range rest {
 		if v.Type != ir.Void {

@@ -20,6 +20,12 @@ type library struct {
 	constants map[*ir.Symbol]bool // the offset is the contents
 }
 
+func (l library) add(f *ir.Func, optimize bool) {
+	if t := NewTemplate(f); t.IsCandidate(optimize) {
+		l.templates[f.Symbol] = t
+	}
+}
+
 func (l library) Template(callee *ir.Symbol) *Template { return l.templates[callee] }
 
 func (l library) NeverReturns(*ir.Symbol) bool { return false }
@@ -40,11 +46,11 @@ func (l library) Read(data *ir.Symbol, offset, _ int64, _ bool) (int64, *ir.Symb
 func compile(program *irtest.Program, optimize bool) *irtest.Program {
 	o, l, result := &Optimizer{Options: Options{Optimize: optimize, Verify: true}}, library{templates: map[*ir.Symbol]*Template{}}, &irtest.Program{}
 	for _, f := range program.Funcs {
-		f = o.Clone(f)
-		Simplify(f)
+		f = f.Pack().Unpack()
+		new(Optimizer).Simplify(f)
 		o.Optimize(f, l)
-		l.templates[f.Symbol] = o.NewTemplate(f)
-		f = o.Clone(f)
+		l.add(f, optimize)
+		f = f.Pack().Unpack()
 		o.Lower(f, l)
 		result.Funcs = append(result.Funcs, f)
 	}

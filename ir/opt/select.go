@@ -60,7 +60,7 @@ func (o *Optimizer) convertBranch(b *ir.Block) bool {
 		for _, v := range arm.Values {
 			b.Append(v)
 		}
-		arm.Values = nil
+		arm.Values = arm.Values[:0]
 	}
 	builder := ir.Builder{Func: o.f, Block: b, Pos: b.Pos}
 	for _, phi := range joins[0].Phis() {

@@ -108,11 +108,10 @@ func (o *Optimizer) straighten() (again bool) {
 			}
 			next := b.Succs[0]
 			for _, v := range next.Values {
-				v.Block = b
+				b.Append(v)
 			}
-			b.Values = append(b.Values, next.Values...)
 			b.TakeEnd(next)
-			next.Values, next.Preds = nil, nil
+			next.Values, next.Preds = next.Values[:0], next.Preds[:0]
 		}
 		if o.onlyForwards(b) {
 			again = o.bypass(b) || again
