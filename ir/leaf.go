@@ -29,6 +29,9 @@ func (f *Func) Leaf(like *Value, offset int64) *Value {
 	case OpSlotAddress:
 		return f.SlotAddress(like.Slot(), like.Int+offset)
 	}
+	if bytes, uneven := like.Aux.(VectorBytes); uneven {
+		return f.unevenVector(like.Type, bytes)
+	}
 	return f.Const(like.Type, like.Int+offset)
 }
 

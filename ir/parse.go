@@ -161,7 +161,8 @@ func (p *parser) statement(words []string) {
 	case first == "declare":
 	case first == "func":
 		p.endFunc()
-		p.f = &Func{Symbol: p.symbol(words[1]), Frames: []InlineFrame{{Function: p.symbol(words[1])}}}
+		p.f = NewFunc(p.symbol(words[1]))
+		p.f.Blocks, p.f.blockCount = nil, 0 // the text names its entry
 		p.block, p.placed, p.preds = nil, nil, map[*Block][]*Block{}
 		p.values, p.blocks, p.clauses, p.slots = map[string]*Value{}, map[string]*Block{}, map[string]*Clause{}, map[string]*Slot{}
 	case p.f == nil:
