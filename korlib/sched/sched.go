@@ -15,11 +15,12 @@ import (
 
 // A processor is the scheduler's view of a CPU.
 type processor struct {
-	index  int
-	idle   *Thread // runs when no other does
-	wake   uint32  // set to end its idling
-	halted uint32  // it has stopped watching wake
-	_      [40]byte
+	index   int
+	running *Thread
+	idle    *Thread // runs when no other does
+	wake    uint32  // set to end its idling
+	halted  uint32  // it has stopped watching wake
+	_       [32]byte
 }
 
 var (
@@ -105,7 +106,7 @@ func reschedule() {
 	}
 	self.PreemptPending = 0
 	if next != self {
-		next.processor = p
+		next.processor, p.running = p, next
 		magic.Switch(&self.StackPointer, next.StackPointer, magic.AddressOf(next))
 	}
 }
@@ -198,7 +199,10 @@ func idle() {
 // halt waits to be woken. It watches for a moment first, as a thread that blocks
 // is often answered sooner than a CPU can halt and start again.
 func (p *processor) halt(deadline int64) {
-	const watch = 30_000
+	watch := int64(30_000)
+	if magic.LoadVolatile(&stopping) {
+		watch = 200_000 // longer than most minor collections
+	}
 	if magic.LoadVolatile(&busy) != 0 {
 		for end := min(deadline, machine.Now()+watch); machine.Now() < end; magic.Pause() {
 			if magic.LoadVolatile(&p.wake) != 0 {

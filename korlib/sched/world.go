@@ -19,11 +19,7 @@ func StopTheWorld(work func()) {
 		magic.SaveRegisters(&self.StackPointer, work)
 		return
 	}
-	lock()
-	stopping = true
-	unlock()
-	for !othersStopped(self.processor) {
-	}
+	stopOthers(self.processor)
 	magic.SaveRegisters(&self.StackPointer, work)
 	lock()
 	stopping = false
@@ -33,18 +29,28 @@ func StopTheWorld(work func()) {
 	unlock()
 }
 
-// othersStopped interrupts the busy CPUs other than p, and gives them a while to stop.
-func othersStopped(p *processor) bool {
+// stopOthers returns once p is the only busy CPU. A thread that allocates enables
+// preemption every few microseconds, and a note that it finds then costs far less
+// than an interrupt. So the others are asked first, and interrupted if they take long.
+func stopOthers(p *processor) {
 	lock()
+	stopping = true
 	others := busy &^ (1 << p.index)
-	unlock()
 	for cpus := others; cpus != 0; cpus &= cpus - 1 {
-		machine.Interrupt(magic.TrailingZeros(cpus))
+		magic.StoreVolatile(&processors[magic.TrailingZeros(cpus)].running.PreemptPending, 1)
 	}
-	for spins := 0; spins < 4*patience && magic.LoadVolatile(&busy)&others != 0; spins++ {
-		backOff(spins)
+	unlock()
+	for spins := patience; others != 0; spins = 4 * patience {
+		for i := 0; i < spins && magic.LoadVolatile(&busy)&others != 0; i++ {
+			backOff(i)
+		}
+		lock() // a CPU is marked as not busy before its thread's registers are saved
+		others &= busy
+		unlock()
+		for cpus := others; cpus != 0; cpus &= cpus - 1 {
+			machine.Interrupt(magic.TrailingZeros(cpus))
+		}
 	}
-	return others == 0
 }
 
 // onInterrupt makes the interrupted thread call preempted, if it should and may.
