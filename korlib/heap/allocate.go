@@ -1,8 +1,6 @@
 package heap
 
 import (
-	"unsafe"
-
 	"github.com/redline/redline/korlib/abi"
 	"github.com/redline/redline/korlib/machine"
 	"github.com/redline/redline/korlib/magic"
@@ -10,39 +8,7 @@ import (
 	"github.com/redline/redline/korlib/shortage"
 )
 
-// bufferSize is what a thread takes at a time: little enough to be still in the
-// first-level cache, from being zeroed, when objects fill it. CPUs that allocate
-// side by side take whole blocks instead, to meet less often at the lock. The
-// thread's Limit still moves by this much, so that no large object ever fits.
-const bufferSize = maxSmallSize
-
 var lock sched.Lock
-
-// nursery is the state of allocation since the last collection.
-var nursery nurseryState
-
-type nurseryState struct {
-	holes  holeFinder
-	taken  uintptr // bytes in buffers and large objects
-	budget uintptr // a collection is due when that many are taken
-
-	lastCPU   uint8
-	handovers uintptr // how often a buffer went to another CPU than the one before
-
-	largeBytes uintptr // of those taken
-	promised   bool    // Postpone has set the budget
-}
-
-// A mutator is the heap's part of a thread.
-type mutator struct {
-	end       magic.Address // of the buffer; the thread's Limit may be less
-	allocated uintptr       // with what is left of the buffer
-	unborn    uintptr       // during a collection, the word at the thread's Cursor
-}
-
-const _ = unsafe.Sizeof(abi.Thread{}.Heap) - unsafe.Sizeof(mutator{}) // fails to compile unless it fits
-
-func mutatorOf(thread *abi.Thread) *mutator { return magic.At[mutator](magic.AddressOf(&thread.Heap)) }
 
 // Start readies the heap, and reports whether there was memory for it.
 func Start() bool {
@@ -55,6 +21,7 @@ func Start() bool {
 	handles.start()
 	finalizers.start()
 	finalization = finalizationState{}
+	clear(shares[:])
 	policy.start()
 	stress.start()
 	openNursery()
@@ -118,7 +85,7 @@ func NewSlow(t *abi.Type, length uintptr) abi.Object {
 	if shortage.Strikes() {
 		return 0
 	}
-	if o := bumpPastLimit(t, length); o != 0 {
+	if o := allocateFromShare(t, length); o != 0 {
 		return o
 	}
 	o, collected := allocate(t, length)
@@ -134,26 +101,25 @@ func NewSlow(t *abi.Type, length uintptr) abi.Object {
 	return o
 }
 
-// bumpPastLimit allocates in the rest of a large buffer, with no lock, or returns zero.
-func bumpPastLimit(t *abi.Type, length uintptr) (o abi.Object) {
-	thread := abi.CurrentThread()
-	sched.DisablePreemption()
-	if sizeFor(t, length) <= min(unusedBytes(thread), maxSmallSize) && !stress.isOn() {
-		o = Bump(t, length)
-		moveLimit(thread)
+// allocateFromShare allocates with no lock, or returns zero if this CPU's share of the nursery will not do.
+func allocateFromShare(t *abi.Type, length uintptr) abi.Object {
+	size := sizeFor(t, length)
+	if size > maxSmallSize || stress.isOn() {
+		return 0
 	}
+	sched.DisablePreemption()
+	o, fresh := currentShare().reserve(size)
+	create(o, fresh, t, length)
 	sched.EnablePreemption()
 	return o
 }
 
-func moveLimit(thread *abi.Thread) {
-	thread.Limit = min(mutatorOf(thread).end, thread.Cursor+bufferSize)
-}
-
+// allocate takes more of the heap, after a collection if one is due.
 func allocate(t *abi.Type, length uintptr) (o abi.Object, collected bool) {
 	size := sizeFor(t, length)
 	lock.Acquire()
 	collections := statistics.Collections
+	currentShare().report()
 	if nursery.taken >= nursery.budget || size > nursery.budget && nursery.taken > 0 {
 		collect(policy.next)
 	} else if stress.isDue() {
@@ -168,57 +134,38 @@ func allocate(t *abi.Type, length uintptr) (o abi.Object, collected bool) {
 	// Other threads may allocate while this one zeroes, but not collect.
 	sched.DisablePreemption()
 	lock.Release()
+	create(o, fresh, t, length)
+	sched.EnablePreemption()
+	return o, collected
+}
+
+// create makes an object in the place that was reserved for it, if one was.
+//
+//redline:inline
+func create(o abi.Object, fresh span, t *abi.Type, length uintptr) {
 	if o != 0 {
 		magic.Clear(fresh.start, fresh.size())
 		initialize(o, t, length)
 	}
-	sched.EnablePreemption()
-	return o, collected
 }
 
 // reserve finds a place for an object, or returns zero. It also returns the
 // memory that is yet to be zeroed.
 func reserve(size uintptr) (o abi.Object, fresh span) {
-	thread := abi.CurrentThread()
-	self := mutatorOf(thread)
+	share := currentShare()
 	if size > maxSmallSize {
 		if o = large.allocate(size, memory.withheld); o != 0 {
-			self.take(size)
+			share.charge(size)
+			share.report()
 			nursery.largeBytes += size
 		}
 		return o, fresh
 	}
-	if size > unusedBytes(thread) {
-		if fresh = nursery.holes.find(magic.Address(size), nextBufferSize(), memory.withheld); fresh.start == 0 {
-			return 0, fresh
+	for {
+		if o, fresh = share.reserve(size); o != 0 || !share.restock(size) {
+			return o, fresh
 		}
-		if size > lineSize && fresh.start == self.end && fresh.start%blockSize != 0 {
-			setLines(fresh.start, fresh.end, lineYoung) // what is left is too much to waste, so the buffer grows
-		} else {
-			retireBuffer(thread)
-			markBuffer(fresh)
-			thread.Cursor = fresh.start
-		}
-		self.end = fresh.end
-		self.take(fresh.size())
 	}
-	o = thread.Cursor
-	thread.Cursor += magic.Address(size)
-	if moveLimit(thread); stress.isOn() {
-		thread.Limit = thread.Cursor // so that every allocation is counted
-	}
-	return o, fresh
-}
-
-func nextBufferSize() magic.Address {
-	if cpu := sched.CPU(); cpu != nursery.lastCPU {
-		nursery.lastCPU = cpu
-		nursery.handovers++
-	}
-	if policy.shared {
-		return blockSize
-	}
-	return bufferSize
 }
 
 // reserveAfterCollecting tries ever harder to make room.
@@ -238,29 +185,6 @@ func reserveAfterCollecting(size uintptr) (o abi.Object, fresh span) {
 	}
 	openReserve()
 	return 0, span{}
-}
-
-func (m *mutator) take(bytes uintptr) {
-	m.allocated += bytes
-	nursery.taken += bytes
-	statistics.Allocated += bytes
-}
-
-// markBuffer records in the line table that objects lie one after another from
-// the buffer's start, up to a zero header or its end.
-func markBuffer(buffer span) {
-	old := *lineOf(buffer.start) & lineOld
-	setLines(buffer.start, buffer.end, lineYoung)
-	*lineOf(buffer.start) = old | lineYoung | lineFirst | uint8(buffer.start%lineSize>>wordShift)
-}
-
-func unusedBytes(thread *abi.Thread) uintptr { return uintptr(mutatorOf(thread).end - thread.Cursor) }
-
-func retireBuffer(thread *abi.Thread) {
-	self, unused := mutatorOf(thread), unusedBytes(thread)
-	self.allocated -= unused
-	statistics.Allocated -= unused
-	thread.Cursor, thread.Limit, self.end = 0, 0, 0
 }
 
 // Anchor keeps o where it is for the rest of its life.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/redline/redline/korlib/abi"
 	"github.com/redline/redline/korlib/magic"
-	"github.com/redline/redline/korlib/sched"
 )
 
 // A line's state is zero if it is free. It is both old and young where a buffer
@@ -42,7 +41,6 @@ type block struct {
 	anchored    bool // it has held an object that may never move since it was last empty
 	buffered    bool // a thread keeps a buffer in it through this collection
 	indexed     bool
-	cpu         uint8 // the last to take it, whose cache may still hold it
 }
 
 const _ = -(unsafe.Sizeof(block{}) - blockSize>>descriptorShift) // fails to compile unless they are equal
@@ -115,32 +113,17 @@ func (s *smallSpace) takeRecyclable(first int) *block {
 	return nil
 }
 
-// takeFree activates an empty block, unless that leaves less than withheld bytes spare.
-func (s *smallSpace) takeFree(withheld uintptr) *block {
-	if spareMemory() < withheld+blockSize || s.free == nil && !s.grow() {
-		return nil
+// takeFree activates up to most empty blocks, for as long as that leaves withheld bytes spare, and returns how many.
+func (s *smallSpace) takeFree(most, withheld uintptr) (count uintptr) {
+	most = min(most, less(spareMemory(), withheld)/blockSize)
+	for ; count < most && (s.free != nil || s.grow()); count++ {
+		b := s.free
+		s.free, b.state = b.next, blockUsed
+		s.freeBytes -= blockSize
+		s.usedBytes += blockSize
+		s.activate(b)
 	}
-	cpu := sched.CPU()
-	link := s.warmest(cpu)
-	b := *link
-	*link, b.state, b.cpu = b.next, blockUsed, cpu
-	s.freeBytes -= blockSize
-	s.usedBytes += blockSize
-	s.activate(b)
-	return b
-}
-
-// warmest returns the link to the first free block or, if one is near, to one that cpu had last.
-func (s *smallSpace) warmest(cpu uint8) **block {
-	const reach = 16
-	link := &s.free
-	for i := 0; policy.shared && *link != nil && i < reach; i++ {
-		if (*link).cpu == cpu {
-			return link
-		}
-		link = &(*link).next
-	}
-	return &s.free
+	return count
 }
 
 func (s *smallSpace) activate(b *block) { b.next, s.active = s.active, b }
@@ -183,7 +166,7 @@ func (s *smallSpace) extendTables(top magic.Address) bool {
 }
 
 func (s *smallSpace) addFree(b *block) {
-	*b = block{next: s.free, holeBytes: blockSize, state: blockFree, cpu: b.cpu}
+	*b = block{next: s.free, holeBytes: blockSize, state: blockFree}
 	s.free = b
 	s.freeBytes += blockSize
 }
@@ -216,63 +199,4 @@ func (s *smallSpace) holeBytes() uintptr {
 		total += s.recyclable[i].holeBytes
 	}
 	return total
-}
-
-// A holeFinder hands out the free lines of one block after another. Objects
-// above a line in size have a block of their own to search, so that they do
-// not make the others skip the narrow holes.
-type holeFinder struct {
-	narrow, wide span // what is left to search
-
-	firstBin int // lower bins are the last resort, after free blocks
-}
-
-type span struct {
-	start, end magic.Address
-}
-
-func (s span) size() uintptr { return uintptr(s.end - s.start) }
-
-// find returns free lines for an object of size bytes, no more than most bytes
-// of them, or an empty span. It leaves withheld bytes spare, and the lines' state to the caller.
-func (f *holeFinder) find(size, most magic.Address, withheld uintptr) span {
-	rest, fitting := &f.narrow, 0
-	if size > lineSize {
-		rest, fitting = &f.wide, 64-magic.LeadingZeros((size-1)>>lineShift)
-	}
-	for {
-		if hole := rest.nextHole(size, most); hole.start != 0 {
-			return hole
-		}
-		b := small.takeRecyclable(max(fitting, f.firstBin))
-		if b == nil {
-			b = small.takeFree(withheld)
-		}
-		if b == nil {
-			b = small.takeRecyclable(fitting)
-		}
-		if b == nil {
-			return span{}
-		}
-		*rest = span{b.start(), b.start() + blockSize}
-	}
-}
-
-// nextHole cuts s after its first run of free lines that holds size bytes, and returns the run.
-func (s *span) nextHole(size, most magic.Address) span {
-	for start := s.start; start+size <= s.end; start += lineSize {
-		end, limit := start, min(s.end, start+most)
-		if blockOf(start).holeBytes == blockSize {
-			end = limit
-		}
-		for end < limit && *lineOf(end) == 0 {
-			end += lineSize
-		}
-		if end-start >= size {
-			s.start = end
-			return span{start, end}
-		}
-		start = end
-	}
-	return span{}
 }

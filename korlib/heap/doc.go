@@ -12,5 +12,5 @@
 // there points into stays put for that collection. Threads therefore need no
 // safe points, and may be stopped between any two instructions.
 //
-// One lock guards all of the package's state but the threads' own buffers.
+// One lock guards all of the package's state but the threads' buffers and the CPUs' shares.
 package heap

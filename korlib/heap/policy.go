@@ -26,8 +26,6 @@ type policyState struct {
 	// copiesYoung is set while few young objects survive. Copying them out keeps
 	// the nursery in one warm piece; when most survive, it is only a cost.
 	copiesYoung bool
-	// shared is set while several CPUs allocate at once. Each collection has to stop them all.
-	shared bool
 
 	largeDemand uintptr // about how much memory large objects have lately gone through at once
 
@@ -66,8 +64,8 @@ func (p *policyState) adapt(kind Kind) {
 		// A longer wait thins out what survives, and spreads the cost of the roots.
 		work := tracer.smallBytes + tracer.rootBytes/4
 		p.copiesYoung = tracer.smallBytes < nursery.taken/2
-		p.shared = nursery.handovers > manyHandovers
-		if p.shared || work > p.nurserySize/32 {
+		shared := nursery.handovers > manyHandovers // so each collection has several CPUs to stop
+		if shared || work > p.nurserySize/32 {
 			p.nurserySize = min(2*p.nurserySize, maxNursery)
 		} else if work < p.nurserySize/512 {
 			p.nurserySize -= (p.nurserySize - minNursery) / 8
@@ -115,14 +113,11 @@ func (p *policyState) trim(keep uintptr) {
 	small.trim(keep)
 }
 
-// openNursery starts a new cycle of allocation.
-func openNursery() {
+// nurseryBudget returns how much may be allocated before the next collection.
+func (p *policyState) nurseryBudget() uintptr {
 	// Each minor collection also reads the whole card table, which a big heap has to amortise.
-	size := max(policy.nurserySize, min(footprint()/32, maxNursery))
-	nursery = nurseryState{budget: max(min(size, room()/2), leastBudget)}
-	if policy.copiesYoung {
-		nursery.holes.firstBin = roomyBin // survivors fill the narrow holes
-	}
+	size := max(p.nurserySize, min(footprint()/32, maxNursery))
+	return max(min(size, room()/2), leastBudget)
 }
 
 // Postpone collects, and then lets size bytes be allocated before the next

@@ -48,6 +48,7 @@ func (r *records) last(kind Kind) *Summary {
 
 func (r *records) recordStart(kind Kind) {
 	r.Collections++
+	r.Allocated = allocatedBytes()
 	last := r.last(kind)
 	last.Index = r.Collections
 	last.YoungBefore, last.SmallBefore, last.LargeBefore = less(r.Allocated, r.allocatedBefore), r.smallBytes, r.largeBytes
@@ -78,7 +79,7 @@ func (r *records) recordPause(kind Kind, pause int64) {
 func ReadStatistics(s *Statistics) {
 	lock.Acquire()
 	*s = statistics.Statistics
-	s.Allocated -= unusedBytes(abi.CurrentThread())
+	s.Allocated = allocatedBytes() - unusedBytes(abi.CurrentThread())
 	s.InUse = statistics.smallBytes + statistics.largeBytes + less(s.Allocated, statistics.allocatedBefore)
 	lock.Release()
 	s.TotalMemory, s.Uptime = machine.TotalMemory(), machine.Now()-statistics.started
@@ -90,7 +91,7 @@ var exactlyAllocated uintptr
 func AllocatedExactly() uintptr {
 	lock.Acquire()
 	sched.StopTheWorld(func() {
-		exactlyAllocated = statistics.Allocated
+		exactlyAllocated = allocatedBytes()
 		for thread := sched.FirstThread(); thread != nil; thread = thread.Next {
 			exactlyAllocated -= unusedBytes(thread)
 		}

@@ -156,7 +156,10 @@ func findCopyRoom(size magic.Address) magic.Address {
 			return 0
 		}
 		buffer.retire()
-		hole := tracer.holes.find(size, blockSize, 0)
+		hole := tracer.holes.next(size, blockSize)
+		if hole.start == 0 && tracer.holes.restock(size, 1, 0) {
+			hole = tracer.holes.next(size, blockSize)
+		}
 		if hole.start == 0 {
 			tracer.exhausted = true
 			return 0
