@@ -22,7 +22,7 @@ func Capture(addresses []uint32) int {
 
 // PlaceAt returns the innermost source frame at a return address in managed code.
 func PlaceAt(ip uint32) ehtable.PlaceID {
-	if !isManaged(uintptr(ip)) {
+	if !frameAt(uintptr(ip), 0).isManaged() {
 		return ehtable.NoPlace
 	}
 	return Table.PlaceAt(uintptr(ip))

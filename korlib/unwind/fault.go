@@ -22,9 +22,4 @@ var ReportAccessViolation abi.Code
 
 // IsManagedSite reports whether the instruction at address is above the red
 // line, so that a fault there may become an exception.
-func IsManagedSite(address magic.Address) bool { return isManaged(uintptr(address) + 1) }
-
-func isManaged(ip uintptr) bool {
-	method := Table.MethodAt(ip)
-	return method != nil && !method.Frame.Kernel && !method.Frame.Frameless
-}
+func IsManagedSite(address magic.Address) bool { return stoppedAt(address, 0).isManaged() }

@@ -29,8 +29,17 @@ func frameAt(ip uintptr, bp magic.Address) StackFrame {
 	return StackFrame{IP: ip, BP: bp, unvisited: Table.ClauseAt(ip)}
 }
 
+// stoppedAt returns the frame of code that stopped at an instruction other than a call.
+func stoppedAt(instruction, bp magic.Address) StackFrame { return frameAt(uintptr(instruction)+1, bp) }
+
 // MethodBoundary returns the frame's method, or nil in code that has none.
 func (f StackFrame) MethodBoundary() *ehtable.MethodBoundary { return Table.MethodAt(f.IP) }
+
+// isManaged reports whether the frame is above the red line, and may throw.
+func (f StackFrame) isManaged() bool {
+	method := f.MethodBoundary()
+	return method != nil && !method.Frame.Kernel && !method.Frame.Frameless
+}
 
 // Caller returns the next frame out.
 //
@@ -53,10 +62,10 @@ func (f StackFrame) AllVisited() bool { return f.unvisited == ehtable.NoClause }
 //redline:nobounds
 func (f StackFrame) Unvisited() *ehtable.ExceptionHandlingClause { return &Table.Clauses[f.unvisited] }
 
-// Visit returns the frame with that clause marked.
+// MarkVisited returns the frame with that clause marked.
 //
 //redline:inline
-func (f StackFrame) Visit() StackFrame {
+func (f StackFrame) MarkVisited() StackFrame {
 	f.unvisited = f.Unvisited().Outer
 	return f
 }

@@ -29,7 +29,7 @@ func logBranch(frame StackFrame) {
 		report.Text("  compiled to a branch: ")
 		printClause(frame.Unvisited())
 		report.Text(" in ")
-		printMethod(frame.IP)
+		printMethod(frame)
 		report.Text("\n")
 	}
 }
@@ -51,7 +51,7 @@ func printFrame(ip uintptr, bp magic.Address) {
 	report.Text(" BP=")
 	report.Hex(uint64(bp))
 	report.Text(" ")
-	printMethod(ip)
+	printMethod(frameAt(ip, bp))
 	report.Text("\n")
 }
 
@@ -69,7 +69,7 @@ func printLanding(clause *ehtable.ExceptionHandlingClause) {
 	report.Text(" marked visited; landing at ")
 	report.Hex(uint64(clause.Handler.Begin))
 	report.Text(" in ")
-	printMethod(uintptr(clause.Handler.Begin) + 1)
+	printMethod(stoppedAt(magic.Address(clause.Handler.Begin), 0))
 	report.Text("\n")
 }
 

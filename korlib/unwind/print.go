@@ -28,7 +28,7 @@ func PrintCurrentFrames() {
 // frame pointer that makes no sense.
 func PrintFrames(address, bp magic.Address) {
 	out := framePrinter{showsHidden: true}
-	frame := StackFrame{IP: uintptr(address) + 1, BP: bp}
+	frame := stoppedAt(address, bp)
 	for printed := 0; frame.IP != 0; {
 		if printed >= mostPrinted {
 			out.printRest(frame)
@@ -42,7 +42,7 @@ func PrintFrames(address, bp magic.Address) {
 			report.Text(" times:\n" + foldRule)
 		}
 		for range length {
-			out.print(frame.IP)
+			out.print(frame)
 			frame = checkedCaller(frame)
 		}
 		if repeats > 1 {
@@ -82,7 +82,7 @@ func cycleAt(first StackFrame) (length, repeats int) {
 			continue // the same recursion, a few turns at a time
 		}
 		covered := candidate
-		for a, b := first, second; b.IP != 0 && sameFunctions(a.IP, b.IP); covered++ {
+		for a, b := first, second; b.IP != 0 && sameFunctions(a, b); covered++ {
 			a, b = checkedCaller(a), checkedCaller(b)
 		}
 		if turns := covered / candidate; turns >= leastRepeats && turns*candidate > length*repeats {
@@ -93,15 +93,15 @@ func cycleAt(first StackFrame) (length, repeats int) {
 }
 
 // sameFunctions reports whether two frames print alike, but for their lines.
-func sameFunctions(a, b uintptr) bool {
-	if a == b {
+func sameFunctions(a, b StackFrame) bool {
+	if a.IP == b.IP {
 		return true
 	}
-	first, second := Table.PlaceAt(a), Table.PlaceAt(b)
+	first, second := Table.PlaceAt(a.IP), Table.PlaceAt(b.IP)
 	for first != ehtable.NoPlace && Table.Places[first].Function == Table.Places[second].Function {
 		first, second = Table.Places[first].Caller, Table.Places[second].Caller
 	}
-	return first == second && Table.MethodAt(a) == Table.MethodAt(b)
+	return first == second && a.MethodBoundary() == b.MethodBoundary()
 }
 
 type framePrinter struct {
@@ -109,12 +109,12 @@ type framePrinter struct {
 	showsLines  bool
 }
 
-// print prints the source frames at ip, one to a line.
-func (p *framePrinter) print(ip uintptr) {
-	id := Table.PlaceAt(ip)
+// print prints the source frames that inlining merged into frame, one to a line.
+func (p *framePrinter) print(frame StackFrame) {
+	id := Table.PlaceAt(frame.IP)
 	if id == ehtable.NoPlace && p.showsHidden {
 		report.Text("   at ")
-		printMethod(ip)
+		printMethod(frame)
 		report.Text("\n")
 	}
 	for ; id != ehtable.NoPlace; id = Table.Places[id].Caller {
@@ -146,12 +146,12 @@ func (p *framePrinter) printRest(frame StackFrame) {
 	report.Text(" more frames\n")
 }
 
-// printMethod names the compiled method that holds ip.
-func printMethod(ip uintptr) {
-	if method := Table.MethodAt(ip); method != nil {
+// printMethod names the compiled method of a frame.
+func printMethod(frame StackFrame) {
+	if method := frame.MethodBoundary(); method != nil {
 		printFunction(&Table.Functions[method.Name])
 	} else {
-		report.Hex(uint64(ip))
+		report.Hex(uint64(frame.IP))
 	}
 }
 

@@ -37,7 +37,7 @@ func Observe(function abi.Code) { observer = function }
 //redline:throws
 //redline:noreturn
 func Throw(exception abi.Object, skipFrames int) {
-	search(exception, skipped(magic.FramePointer(), skipFrames), 0, abi.Continued)
+	dispatch(exception, skipped(magic.FramePointer(), skipFrames), 0, abi.Continued)
 }
 
 // Rethrow is Throw from the handler that caught exception. It keeps the trace,
@@ -46,7 +46,7 @@ func Throw(exception abi.Object, skipFrames int) {
 //redline:throws
 //redline:noreturn
 func Rethrow(exception abi.Object, skipFrames int) {
-	search(exception, skipped(magic.FramePointer(), skipFrames), *traceOf(exception), abi.Rethrown)
+	dispatch(exception, skipped(magic.FramePointer(), skipFrames), *traceOf(exception), abi.Rethrown)
 }
 
 // Redispatch is Throw for ExceptionDispatchInfo. It adds to a trace captured earlier.
@@ -54,7 +54,7 @@ func Rethrow(exception abi.Object, skipFrames int) {
 //redline:throws
 //redline:noreturn
 func Redispatch(exception, captured abi.Object, skipFrames int) {
-	search(exception, skipped(magic.FramePointer(), skipFrames), captured, abi.Redispatched)
+	dispatch(exception, skipped(magic.FramePointer(), skipFrames), captured, abi.Redispatched)
 }
 
 // Record stands in for a Throw whose handler the compiler has found: that of the
@@ -77,21 +77,27 @@ type handler struct {
 	clause ehtable.ClauseID
 }
 
-// search is pass one, from the caller of the frame at bp. It always finds a
-// handler, because the upcall at the bottom of every thread catches everything.
+// dispatch makes the two passes, from the caller of the frame at bp.
 //
 //redline:throws
 //redline:noreturn
-func search(exception abi.Object, bp magic.Address, earlier abi.Object, join abi.TraceJoin) {
+func dispatch(exception abi.Object, bp magic.Address, earlier abi.Object, join abi.TraceJoin) {
 	trace := recorder{newest: earlier, join: join}
 	if observer != 0 || abi.Settings.TraceThrows {
 		announce(exception, bp, trace)
 	}
-	trace = trace.begin()
+	firstLanding, target := search(exception, StackFrame{BP: bp}, trace.begin())
+	unwind(exception, firstLanding, target)
+}
 
-	var firstLanding StackFrame // spares pass two the frames before it
-	for frame := (StackFrame{BP: bp}); ; {
-		for frame, trace = climb(frame, trace); !frame.AllVisited(); frame = frame.Visit() {
+// search is pass one. It always finds a handler, because the upcall at the bottom
+// of every thread catches everything. It also returns where pass two first has
+// to land, which spares that the frames before. Its own marks go with its frames.
+//
+//redline:inline
+func search(exception abi.Object, frame StackFrame, trace recorder) (firstLanding StackFrame, target handler) {
+	for {
+		for frame, trace = climb(frame, trace); !frame.AllVisited(); frame = frame.MarkVisited() {
 			clause := frame.Unvisited()
 			logClause(clause)
 			if clause.Kind == ehtable.Catch && !catches(clause, exception) {
@@ -103,7 +109,7 @@ func search(exception abi.Object, bp magic.Address, earlier abi.Object, join abi
 			}
 			trace = trace.publish(exception, clause.Callers)
 			if clause.Kind == ehtable.Catch || filterAccepts(clause, exception, frame.BP) {
-				unwind(exception, firstLanding.or(frame), handler{frame.BP, frame.unvisited})
+				return firstLanding.or(frame), handler{frame.BP, frame.unvisited}
 			}
 			trace = trace.begin()
 		}
@@ -123,19 +129,6 @@ func climb(frame StackFrame, trace recorder) (StackFrame, recorder) {
 		if !frame.AllVisited() {
 			return frame, trace
 		}
-	}
-}
-
-// announce tells those who have asked that a search begins.
-//
-//redline:cold
-func announce(exception abi.Object, bp magic.Address, trace recorder) {
-	if abi.Settings.TraceThrows {
-		printThrow(exception, trace.join)
-	}
-	if observer != 0 {
-		trace.begin().add(callerOf(bp).IP).publish(exception, 0)
-		upcall.Call(observer, uintptr(exception), 0)
 	}
 }
 
@@ -162,37 +155,27 @@ func filterAccepts(clause *ehtable.ExceptionHandlingClause, exception abi.Object
 	return !err.Failed() && int32(verdict) != 0
 }
 
-// unwind is pass two. It lands in the first unvisited clause, from frame outward,
-// that either cleans up or is the target.
+// unwind is pass two. From frame outward it marks each clause visited, and lands
+// in the first that either cleans up or is the target.
 //
 //redline:inline
 //redline:throws
 //redline:noreturn
 func unwind(exception abi.Object, frame StackFrame, target handler) {
-	for ; ; frame = frame.Visit() {
+	for {
 		for frame.AllVisited() {
 			frame = frame.Caller()
 		}
 		clause := frame.Unvisited()
-		if clause.Kind.CleansUp() || frame.BP == target.bp && frame.unvisited == target.clause {
-			clauses := magic.Address(target.clause)<<32 | magic.Address(frame.Visit().unvisited)
+		frame = frame.MarkVisited()
+		if clause.Kind.CleansUp() || frame.BP == target.bp && frame.Visited(target.clause) {
+			marks := magic.Address(target.clause)<<32 | magic.Address(frame.unvisited)
 			if abi.Settings.TraceThrows || clause.Handler.IsEmpty() {
-				checkAndLand(clause, exception, frame.BP, target.bp, clauses)
+				checkAndLand(clause, exception, frame.BP, target.bp, marks)
 			}
-			land(clause, exception, frame.BP, target.bp, clauses)
+			land(clause, exception, frame.BP, target.bp, marks)
 		}
 	}
-}
-
-//redline:cold
-//redline:throws
-//redline:noreturn
-func checkAndLand(clause *ehtable.ExceptionHandlingClause, exception, bp, targetBP, clauses magic.Address) {
-	if clause.Handler.IsEmpty() {
-		report.Fatal("exception reached a handler that was compiled away")
-	}
-	printLanding(clause)
-	land(clause, exception, bp, targetBP, clauses)
 }
 
 // Resume ends a finally or fault, and goes on with pass two. Its arguments are
@@ -201,7 +184,33 @@ func checkAndLand(clause *ehtable.ExceptionHandlingClause, exception, bp, target
 //redline:throws
 //redline:noreturn
 //redline:noinline
-func Resume(exception abi.Object, bp, targetBP, clauses magic.Address) {
-	frame := StackFrame{BP: bp, unvisited: ehtable.ClauseID(clauses)}
-	unwind(exception, frame, handler{targetBP, ehtable.ClauseID(clauses >> 32)})
+func Resume(exception abi.Object, bp, targetBP, marks magic.Address) {
+	frame := StackFrame{BP: bp, unvisited: ehtable.ClauseID(marks)}
+	unwind(exception, frame, handler{targetBP, ehtable.ClauseID(marks >> 32)})
+}
+
+// checkAndLand is land's rare cases. It lands too, so that unwind needs no frame for a call that returns.
+//
+//redline:cold
+//redline:throws
+//redline:noreturn
+func checkAndLand(clause *ehtable.ExceptionHandlingClause, exception, bp, targetBP, marks magic.Address) {
+	if clause.Handler.IsEmpty() {
+		report.Fatal("exception reached a handler that was compiled away")
+	}
+	printLanding(clause)
+	land(clause, exception, bp, targetBP, marks)
+}
+
+// announce tells those who have asked that a search begins.
+//
+//redline:cold
+func announce(exception abi.Object, bp magic.Address, trace recorder) {
+	if abi.Settings.TraceThrows {
+		printThrow(exception, trace.join)
+	}
+	if observer != 0 {
+		trace.begin().add(callerOf(bp).IP).publish(exception, 0)
+		upcall.Call(observer, uintptr(exception), 0)
+	}
 }

@@ -221,7 +221,7 @@ func TestVisitMarksInnermostFirst(t *testing.T) {
 		if frame.AllVisited() {
 			break
 		}
-		frame = frame.Visit()
+		frame = frame.MarkVisited()
 	}
 	expect(t, marks, "false false", "true false", "true true")
 }

@@ -55,6 +55,6 @@ func isPlausible(bp, callerBP magic.Address) bool {
 //redline:inline
 //redline:noreturn
 //redline:throws
-func land(clause *ehtable.ExceptionHandlingClause, exception, bp, targetBP, clauses magic.Address) {
-	magic.Land(bp, magic.Address(clause.Handler.Begin), exception, bp, targetBP, clauses)
+func land(clause *ehtable.ExceptionHandlingClause, exception, bp, targetBP, marks magic.Address) {
+	magic.Land(bp, magic.Address(clause.Handler.Begin), exception, bp, targetBP, marks)
 }
