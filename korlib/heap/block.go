@@ -5,6 +5,7 @@ import (
 
 	"github.com/redline/redline/korlib/abi"
 	"github.com/redline/redline/korlib/magic"
+	"github.com/redline/redline/korlib/sched"
 )
 
 // A line's state is zero if it is free. It is both old and young where a buffer
@@ -41,6 +42,7 @@ type block struct {
 	anchored    bool // it has held an object that may never move since it was last empty
 	buffered    bool // a thread keeps a buffer in it through this collection
 	indexed     bool
+	cpu         uint8 // the last to take it, whose cache may still hold it
 }
 
 const _ = -(unsafe.Sizeof(block{}) - blockSize>>descriptorShift) // fails to compile unless they are equal
@@ -76,9 +78,9 @@ type bin struct {
 var small smallSpace
 
 type smallSpace struct {
-	top         magic.Address // of the blocks that have descriptors
-	firstAbsent magic.Address // no block before it is absent
-	free        *block        // the most recently used first, for the cache's sake
+	top         magic.Address       // of the blocks that have descriptors
+	firstAbsent magic.Address       // no block before it is absent
+	free        [abi.MaxCPUs]*block // by the CPU that had them, and the most recently used first, for the caches' sake
 	recyclable  [binCount]bin
 	active      *block // allocated into since the last collection
 
@@ -116,9 +118,13 @@ func (s *smallSpace) takeRecyclable(first int) *block {
 // takeFree activates up to most empty blocks, for as long as that leaves withheld bytes spare, and returns how many.
 func (s *smallSpace) takeFree(most, withheld uintptr) (count uintptr) {
 	most = min(most, less(spareMemory(), withheld)/blockSize)
-	for ; count < most && (s.free != nil || s.grow()); count++ {
-		b := s.free
-		s.free, b.state = b.next, blockUsed
+	cpu := sched.CPU()
+	for list := int(cpu); count < most && (s.freeBytes != 0 || s.grow()); count++ {
+		for s.free[list] == nil {
+			list = (list + 1) % sched.CPUCount()
+		}
+		b := s.free[list]
+		s.free[list], b.state, b.cpu = b.next, blockUsed, cpu
 		s.freeBytes -= blockSize
 		s.usedBytes += blockSize
 		s.activate(b)
@@ -166,19 +172,24 @@ func (s *smallSpace) extendTables(top magic.Address) bool {
 }
 
 func (s *smallSpace) addFree(b *block) {
-	*b = block{next: s.free, holeBytes: blockSize, state: blockFree}
-	s.free = b
+	*b = block{next: s.free[b.cpu], holeBytes: blockSize, state: blockFree, cpu: b.cpu}
+	s.free[b.cpu] = b
 	s.freeBytes += blockSize
 }
 
-// trim gives back the free blocks beyond the first keep bytes of them.
+// trim gives back the free blocks beyond keep bytes of them.
 func (s *smallSpace) trim(keep uintptr) {
-	link := &s.free
-	for kept := uintptr(blockSize); *link != nil && kept <= keep; kept += blockSize {
-		link = &(*link).next
+	for cpu := range sched.CPUCount() {
+		link := &s.free[cpu]
+		for ; *link != nil && keep >= blockSize; keep -= blockSize {
+			link = &(*link).next
+		}
+		s.releaseList(*link)
+		*link = nil
 	}
-	b := *link
-	*link = nil
+}
+
+func (s *smallSpace) releaseList(b *block) {
 	for b != nil {
 		start := b.start()
 		end := start

@@ -25,7 +25,8 @@ func sweep(full bool) {
 		return
 	}
 	// From the top down, which leaves each list in address order.
-	small.free, small.freeBytes = nil, 0
+	clear(small.free[:])
+	small.freeBytes = 0
 	for end := small.top; end > smallBase; end -= blockSize {
 		switch b := blockOf(end - blockSize); b.state {
 		case blockFree:
