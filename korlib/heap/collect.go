@@ -16,8 +16,9 @@ const (
 	Releasing              // and gives all idle memory back
 )
 
-// SweepWeak, if set, is called in each collection once Survivor knows every object's fate.
-var SweepWeak func()
+// SweepWeak, if set, is called in each collection once Survivor knows every
+// object's fate. Unless it is full, what survived an earlier one stays where it is.
+var SweepWeak func(full bool)
 
 // The collection under way.
 var (
@@ -85,7 +86,7 @@ func collectStopped() {
 	closeTrace()
 	visitPinned(keepData, keepHusk)
 	if SweepWeak != nil {
-		SweepWeak()
+		SweepWeak(full)
 	}
 
 	tracer.narrow.retire()

@@ -132,7 +132,7 @@ func TestSweepWeakSeesFates(t *testing.T) {
 	f := newFixture(t, 64<<20)
 	live, dead := f.tagged(1), f.tagged(2)
 	f.statics[0] = live
-	SweepWeak = func() { live, dead = Survivor(live), Survivor(dead) }
+	SweepWeak = func(bool) { live, dead = Survivor(live), Survivor(dead) }
 	if Collect(Minor); live != f.statics[0] || dead != 0 {
 		t.Errorf("the survivors are %#x and %#x, want %#x and none", live, dead, f.statics[0])
 	}

@@ -35,7 +35,7 @@ type syncBlock struct {
 	state     uint32 // the owner's Number, or zero, and contended
 	recursion uint32
 	hash      uint32
-	nextFree  uint32
+	next      uint32         // among the free or the recent
 	object    abi.Object     // weak; zero in a free block
 	waiters   sched.WaitList // for a pulse; only the owner touches it
 }
@@ -51,6 +51,7 @@ var syncBlocks struct {
 	committed uintptr
 	last      uint32 // the highest number given out, from one
 	free      uint32
+	recent    uint32 // given out since the last collection
 }
 
 func syncWord(o abi.Object) *uint32 { return &magic.At[abi.Header](o).Sync }
@@ -77,6 +78,7 @@ func inflate(o abi.Object) *syncBlock {
 		if seen := magic.CompareExchange(syncWord(o), word, inflated); seen != word {
 			word = seen
 		} else {
+			blockAt(number).next, syncBlocks.recent = syncBlocks.recent, number
 			word, number = inflated, 0
 		}
 	}
@@ -93,7 +95,7 @@ func inflate(o abi.Object) *syncBlock {
 func takeSyncBlock() uint32 {
 	table := &syncBlocks
 	if number := table.free; number != 0 {
-		table.free = blockAt(number).nextFree
+		table.free = blockAt(number).next
 		return number
 	}
 	if table.start == 0 {
@@ -113,17 +115,29 @@ func takeSyncBlock() uint32 {
 }
 
 func freeSyncBlock(number uint32) {
-	*blockAt(number) = syncBlock{nextFree: syncBlocks.free}
+	*blockAt(number) = syncBlock{next: syncBlocks.free}
 	syncBlocks.free = number
 }
 
 // sweepSyncBlocks frees the blocks of dead objects, while the world is stopped.
-func sweepSyncBlocks() {
-	for number := syncBlocks.last; number > 0; number-- {
-		if block := blockAt(number); block.object != 0 {
-			if block.object = heap.Survivor(block.object); block.object == 0 {
-				freeSyncBlock(number)
-			}
+func sweepSyncBlocks(full bool) {
+	if full {
+		for number := syncBlocks.last; number > 0; number-- {
+			sweepSyncBlock(number)
+		}
+		syncBlocks.recent = 0
+	}
+	for syncBlocks.recent != 0 {
+		number := syncBlocks.recent
+		syncBlocks.recent = blockAt(number).next
+		sweepSyncBlock(number)
+	}
+}
+
+func sweepSyncBlock(number uint32) {
+	if block := blockAt(number); block.object != 0 {
+		if block.object = heap.Survivor(block.object); block.object == 0 {
+			freeSyncBlock(number)
 		}
 	}
 }
