@@ -10,6 +10,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -52,7 +53,7 @@ func TestMachine(t *testing.T) {
 				run  func(*testing.T, string)
 			}{
 				{"arguments", testArguments}, {"streams", testStreams}, {"clock", testClock}, {"memory", testMemory},
-				{"faults", testFaults}, {"threads", testThreads}, {"stopping", testStopping},
+				{"faults", testFaults}, {"threads", testThreads}, {"stopping", testStopping}, {"lost output", testLostOutput},
 			} {
 				t.Run(test.name, func(t *testing.T) { test.run(t, image) })
 			}
@@ -127,12 +128,21 @@ func testStopping(t *testing.T, image string) {
 	}
 }
 
-func TestClosedPipeStopsQEMU(t *testing.T) {
-	reader, writer, err := os.Pipe()
+func testLostOutput(t *testing.T, image string) {
+	reader, closed, err := os.Pipe()
 	must(t, err)
-	defer writer.Close()
+	defer closed.Close()
 	reader.Close()
-	if code, err := qemu.Run(t.Context(), build(t, "pc"), qemu.Options{Arguments: []string{"flood"}, Stdout: writer, Timeout: patience}); code != 141 || err != nil {
-		t.Errorf("code %d, error %v", code, err)
+	if code, err := qemu.Run(t.Context(), image, qemu.Options{Arguments: []string{"flood"}, Stdout: closed, Timeout: patience}); code != 0 || err != nil {
+		t.Errorf("a closed pipe gave %d, %v", code, err)
+	}
+
+	// A PC's host reports the failure, and Linux leaves that to the program.
+	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
+	must(t, err)
+	defer full.Close()
+	code, err := qemu.Run(t.Context(), image, qemu.Options{Arguments: []string{"flood"}, Stdout: full, Timeout: patience})
+	if !errors.Is(err, syscall.ENOSPC) && code != int(syscall.ENOSPC) {
+		t.Errorf("a full disk gave %d, %v", code, err)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/redline/redline/korlib/abi"
 )
@@ -70,7 +71,8 @@ func (h *host) serve(channel io.ReadWriter) (int, error) {
 		default:
 			return 0, fmt.Errorf("the machine sent a bad message, of kind %d", kind)
 		}
-		if err != nil {
+		// As under dotnet, a program whose reader has left goes on.
+		if err != nil && !errors.Is(err, syscall.EPIPE) {
 			return 0, fmt.Errorf("writing the program's output: %w", err)
 		}
 	}

@@ -69,8 +69,6 @@ func runPC(ctx context.Context, path string, options *Options) (int, error) {
 	switch {
 	case err != nil && killedBy.Load() != 0:
 		return signalled(syscall.Signal(killedBy.Load())), nil
-	case errors.Is(err, syscall.EPIPE):
-		return signalled(syscall.SIGPIPE), nil
 	case err == errHungUp:
 		return 0, errors.New(strings.TrimSpace("the machine stopped before its program ended\n" + diagnostics.String()))
 	}

@@ -57,8 +57,10 @@ func runThread() {
 	case "copy":
 		copyInput()
 	case "flood":
-		for {
-			say("The quick brown fox jumps over the lazy dog.\n")
+		for range 10_000 {
+			if errno := machine.Write(abi.Stdout, "The quick brown fox jumps over the lazy dog.\n"); errno != 0 {
+				machine.Exit(errno)
+			}
 		}
 	case "spin":
 		say("spinning")

@@ -28,8 +28,12 @@ func Arguments() string { return strings.Join(os.Args, "\x00") + "\x00" }
 // Environment returns the NAME=value pairs, each ended by a NUL.
 func Environment() string { return strings.Join(os.Environ(), "\x00") + "\x00" }
 
-// Write writes all of text.
-func Write(stream abi.Stream, text string) { Host.Output[stream].WriteString(text) }
+// Write writes all of text, or returns Linux's number for why it could not.
+// Text that nobody is left to read is dropped with no error, as by .NET's console.
+func Write(stream abi.Stream, text string) (errno int32) {
+	Host.Output[stream].WriteString(text)
+	return 0
+}
 
 // Read reads standard input without waiting. It returns 0 at the end of the
 // input, and -1 if there is nothing yet.

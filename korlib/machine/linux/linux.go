@@ -47,18 +47,20 @@ func Arguments() string { return arguments }
 
 func Environment() string { return environment }
 
-// Write drops what a closed pipe will not take, as .NET's console does.
-func Write(stream abi.Stream, text string) {
+func Write(stream abi.Stream, text string) (errno int32) {
 	for text != "" {
 		switch count := call(sysWrite, uintptr(stream), pointer(unsafe.StringData(text)), uintptr(len(text))); {
 		case count >= 0:
 			text = text[count:]
 		case count == -errorAgain:
 			poll(int32(stream), pollOut, -1)
+		case count == -errorBrokenPipe || count == -errorClosed:
+			return 0
 		case count != -errorInterrupted:
-			return
+			return int32(-count)
 		}
 	}
+	return 0
 }
 
 func Read(buffer []byte) int {

@@ -11,6 +11,7 @@ const (
 	sysProtect        = 10
 	sysUnmap          = 11
 	sysSignalAction   = 13
+	sysSignalMask     = 14
 	sysControl        = 16
 	sysYield          = 24
 	sysAdvise         = 28
@@ -26,12 +27,13 @@ const (
 	sysExitGroup      = 231
 	sysSignalToThread = 234
 	sysGetRandom      = 318
-	sysSignalMask     = 14
 )
 
 const (
 	errorInterrupted = 4
+	errorClosed      = 9
 	errorAgain       = 11
+	errorBrokenPipe  = 32
 
 	pollIn  = 1
 	pollOut = 4

@@ -44,10 +44,10 @@ func startKeyboard() {
 	magic.Out8(keyboardData, translateWithNoMouse)
 }
 
-func Write(stream abi.Stream, text string) {
+func Write(stream abi.Stream, text string) (errno int32) {
 	if display.present && text == askCursor {
 		answerCursor()
-		return
+		return 0
 	}
 	if display.present {
 		enabled := consoleLock.acquire()
@@ -59,6 +59,7 @@ func Write(stream abi.Stream, text string) {
 	} else {
 		writeSerial(text)
 	}
+	return 0
 }
 
 // askCursor makes a terminal type where its cursor is. Only one of them may answer.

@@ -1,4 +1,6 @@
 using System;
+using System.IO;
+using System.Runtime.InteropServices;
 using System.Threading;
 
 namespace Redline.Runtime;
@@ -14,7 +16,10 @@ internal static unsafe class Machine
     {
         fixed (byte* data = bytes)
         {
-            Write(stream, new KernelString(data, bytes.Length));
+            if (Write(stream, new KernelString(data, bytes.Length)) is int errno and not 0)
+            {
+                throw new IOException(Marshal.GetPInvokeErrorMessage(errno), errno);
+            }
         }
     }
 
@@ -94,7 +99,7 @@ internal static unsafe class Machine
     public static extern void Exit(int code);
 
     [Kernel("machine.Write")]
-    private static extern void Write(int stream, KernelString text);
+    private static extern int Write(int stream, KernelString text);
 
     [Kernel("sys.Read")]
     private static extern nint Read(KernelSlice<byte> buffer, int milliseconds);
