@@ -21,10 +21,6 @@ const (
 	// ErrorClassInit means that a static constructor threw Thrown, now or earlier.
 	ErrorClassInit
 	ErrorOutOfMemory
-	ErrorOverflow
-	ErrorArgument
-	ErrorInvalidOperation
-	ErrorPlatformNotSupported
 	ErrorSynchronizationLock
 	ErrorThreadInterrupted
 	ErrorThreadState

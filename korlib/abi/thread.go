@@ -21,14 +21,20 @@ type Thread struct {
 	Object Object  // its System.Threading.Thread, or zero: a root
 	Next   *Thread // in the list of all threads
 
-	Heap   [16]uintptr // the collector's own
-	Unwind [8]uintptr  // the unwinder's own
+	AwaitedClass   *ClassInit // one that another thread is constructing
+	AbortRequested uint32     // by whoever cancels the thread's ControlledExecution.Run
+	AbortDeferred  uint32     // while a handler, filter or static constructor is running
+
+	Heap [3]uintptr // the collector's own; a dispatch keeps nothing in the thread
 }
 
 // CurrentThread returns the running thread.
 //
 //redline:inline
 func CurrentThread() *Thread { return magic.At[Thread](magic.ThreadPointer()) }
+
+// StackRoom returns how many bytes of the running thread's stack are unused.
+func StackRoom() uintptr { return uintptr(magic.FramePointer() - CurrentThread().StackLimit) }
 
 // Registers are those of interrupted code, in the order of Linux's sigcontext.
 type Registers struct {

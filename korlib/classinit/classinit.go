@@ -41,11 +41,11 @@ func Ensure(class *abi.ClassInit) abi.ErrorInfo {
 
 	lock.Acquire()
 	for class.State == running && !waitsFor(class, self) {
-		self.Exceptions().AwaitedClass = class
+		self.AwaitedClass = class
 		lock.Release()
 		sched.Wait(&class.State, running, abi.Forever)
 		lock.Acquire()
-		self.Exceptions().AwaitedClass = nil
+		self.AwaitedClass = nil
 	}
 	claimed := class.State == notStarted
 	if claimed {
@@ -64,9 +64,9 @@ func Ensure(class *abi.ClassInit) abi.ErrorInfo {
 
 // construct runs the constructor of a class that this thread has claimed, and publishes the outcome.
 func construct(class *abi.ClassInit) {
-	state := abi.CurrentThread().Exceptions()
-	deferred := state.AbortDeferred
-	state.AbortDeferred = 1 // an abort would break the class for every thread
+	self := abi.CurrentThread()
+	deferred := self.AbortDeferred
+	self.AbortDeferred = 1 // an abort would break the class for every thread
 
 	outcome := uint32(done)
 	if _, err := upcall.Call(class.Constructor, 0, 0); err.Failed() {
@@ -76,7 +76,7 @@ func construct(class *abi.ClassInit) {
 			class.Failure = err.Thrown // no memory for the wrapper
 		}
 	}
-	state.AbortDeferred = deferred
+	self.AbortDeferred = deferred
 
 	lock.Acquire()
 	class.Owner = 0
@@ -93,7 +93,7 @@ func waitsFor(class *abi.ClassInit, thread *abi.Thread) bool {
 		if owner == thread {
 			return true
 		}
-		class = owner.Exceptions().AwaitedClass
+		class = owner.AwaitedClass
 	}
 	return false
 }

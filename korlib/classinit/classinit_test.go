@@ -83,7 +83,7 @@ func TestThreadGoesOnRatherThanDeadlock(t *testing.T) {
 		awaited := a
 		for range 2 {
 			other := sched.HostThread(true)
-			other.Exceptions().AwaitedClass = awaited
+			other.AwaitedClass = awaited
 			awaited = &abi.ClassInit{State: running, Owner: magic.AddressOf(other)}
 			defer func(class *abi.ClassInit) { class.State = done }(awaited)
 		}

@@ -13,19 +13,19 @@ import (
 // Abort asks a thread that is inside ControlledExecution.Run to leave it.
 func (t *Thread) Abort() {
 	running := magic.LoadVolatile(&t.running)
-	magic.Exchange(&running.Exceptions().AbortRequested, 1)
+	magic.Exchange(&running.AbortRequested, 1)
 	running.Unpark()
 }
 
 // ResetAbort withdraws the request to the running thread.
-func ResetAbort() { magic.Exchange(&abi.CurrentThread().Exceptions().AbortRequested, 0) }
+func ResetAbort() { magic.Exchange(&abi.CurrentThread().AbortRequested, 0) }
 
 // AbortDue reports whether the running thread should throw now.
 //
 //redline:inline
 func AbortDue() bool {
-	state := abi.CurrentThread().Exceptions()
-	return magic.LoadVolatile(&state.AbortRequested) != 0 && state.AbortDeferred == 0
+	thread := abi.CurrentThread()
+	return magic.LoadVolatile(&thread.AbortRequested) != 0 && thread.AbortDeferred == 0
 }
 
 // TakeAbort returns the error of an abort that is due. Others are deferred from then until it has been caught.
@@ -37,9 +37,9 @@ func TakeAbort() abi.ErrorInfo {
 // AbortDeferred returns what SetAbortDeferred last set.
 //
 //redline:inline
-func AbortDeferred() uint32 { return abi.CurrentThread().Exceptions().AbortDeferred }
+func AbortDeferred() uint32 { return abi.CurrentThread().AbortDeferred }
 
 // SetAbortDeferred holds aborts back if deferred is not zero, and lets them through if it is.
 //
 //redline:inline
-func SetAbortDeferred(deferred uint32) { abi.CurrentThread().Exceptions().AbortDeferred = deferred }
+func SetAbortDeferred(deferred uint32) { abi.CurrentThread().AbortDeferred = deferred }

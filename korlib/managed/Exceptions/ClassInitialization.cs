@@ -32,11 +32,9 @@ internal static unsafe class ClassInitialization
     }
 
     [Kernel("classinit.Ensure")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern ErrorInfo Ensure(void* classInit);
 
     [Kernel("classinit.Name")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern TypeName NameOf(void* classInit);
 
     private readonly struct TypeName

@@ -13,10 +13,6 @@ internal enum ErrorKind : uint
     Thrown,
     ClassInit,
     OutOfMemory,
-    Overflow,
-    Argument,
-    InvalidOperation,
-    PlatformNotSupported,
     SynchronizationLock,
     ThreadInterrupted,
     ThreadState,
@@ -60,14 +56,10 @@ internal readonly struct ErrorInfo
     {
         ErrorKind.ClassInit => _thrown!,
         ErrorKind.OutOfMemory => OutOfMemory.Create(),
-        ErrorKind.Overflow => new OverflowException(Message),
-        ErrorKind.Argument => new ArgumentException(Message),
-        ErrorKind.PlatformNotSupported => new PlatformNotSupportedException(Message),
         ErrorKind.SynchronizationLock => new SynchronizationLockException(Message),
         ErrorKind.ThreadInterrupted => new ThreadInterruptedException(Message),
         ErrorKind.ThreadState => new ThreadStateException(Message),
-        ErrorKind.ThreadAborted => new ThreadAbortException(),
-        _ => new InvalidOperationException(Message),
+        _ => new ThreadAbortException(),
     };
 
     private string? Message => _message.Bytes.IsEmpty ? null : _message.ToString();

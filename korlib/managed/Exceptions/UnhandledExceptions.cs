@@ -1,6 +1,5 @@
 using System;
 using System.Diagnostics.CodeAnalysis;
-using System.Runtime.CompilerServices;
 using System.Text.Unicode;
 
 namespace Redline.Runtime;
@@ -113,11 +112,9 @@ internal static unsafe class UnhandledExceptions
     private static void Abort() => Exit(ExitAbort);
 
     [Kernel("report.Text")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern void Write(byte* text, nint length);
 
     [DoesNotReturn]
     [Kernel("machine.Exit")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern void Exit(int code);
 }

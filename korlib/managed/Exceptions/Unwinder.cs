@@ -8,42 +8,33 @@ namespace Redline.Runtime;
 internal static unsafe class Unwinder
 {
     [Kernel("unwind.Start")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void Start(MethodTable* traceSegment, MethodTable* wrapper);
 
     [Kernel("unwind.Observe")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void Observe(delegate*<Exception, nint, nint> observer);
 
     [DoesNotReturn]
     [Kernel("unwind.Throw")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void Throw(object exception, nint skipFrames);
 
     [DoesNotReturn]
     [Kernel("unwind.Rethrow")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void Rethrow(object exception, nint skipFrames);
 
     [DoesNotReturn]
     [Kernel("unwind.Redispatch")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void Redispatch(object exception, object? capturedTrace, nint skipFrames);
 
     [Kernel("unwind.Capture")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern nint Capture(uint* addresses, nint length, nint capacity);
 
     [Kernel("unwind.PlaceAt")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern uint PlaceAt(uint address);
 
     [Kernel("unwind.Describe")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void Describe(uint place, Description* description);
 
     [Kernel("unwind.PrintCurrentFrames")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void PrintCurrentFrames();
 
     /// <summary>The kernel's unwind.Description.</summary>

@@ -1,5 +1,3 @@
-using System.Runtime.CompilerServices;
-
 namespace Redline.Runtime;
 
 [Replaces("System.Buffer")]
@@ -16,10 +14,8 @@ internal static class BufferReplacements
     public static void ZeroMemoryInternal(ref byte b, nuint byteLength) => Clear(ref b, byteLength);
 
     [Kernel("magic.Copy")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern void Copy(ref byte to, ref byte from, nuint size);
 
     [Kernel("magic.Clear")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern void Clear(ref byte start, nuint size);
 }

@@ -43,6 +43,5 @@ internal static unsafe class OutOfMemory
     private static void Fatal(ReadOnlySpan<byte> message) => Fatal(in message[0], message.Length);
 
     [Kernel("report.Fatal")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern void Fatal(in byte message, nint length);
 }
