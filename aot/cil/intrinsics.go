@@ -162,6 +162,7 @@ func runtimeIntrinsics() map[string]intrinsics {
 	for _, name := range []Request{
 		KeepBoxes, KeepArrays, KeepConstructors, KeepInitializers, KeepInterfaces, KeepResources, KeepMembers, KeepAttributes,
 		KeepTypeNames, KeepInvocation, KeepFieldAccess, KeepDelegates, KeepSpreaders, KeepDynamicInvoke, KeepDelegateTargets,
+		KeepConstraints, KeepInterfaceMaps,
 	} {
 		own[string(name)] = request
 	}
@@ -215,6 +216,8 @@ const (
 	KeepMembers         Request = "KeepMembers"
 	KeepAttributes      Request = "KeepAttributes"
 	KeepTypeNames       Request = "KeepTypeNames"
+	KeepConstraints     Request = "KeepConstraints"
+	KeepInterfaceMaps   Request = "KeepInterfaceMaps"
 	KeepInvocation      Request = "KeepInvocation"
 	KeepFieldAccess     Request = "KeepFieldAccess"
 	KeepDelegates       Request = "KeepDelegates"

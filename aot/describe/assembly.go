@@ -22,7 +22,7 @@ func (w *World) assembly(symbol *ir.Symbol, assembly *types.Assembly) *link.Obje
 	o := link.NewData(symbol, link.ReadOnly, int(unsafe.Sizeof(layout)), wordSize)
 	o.PutString(unsafe.Offsetof(layout.FullName), displayName(assembly.File.Assembly()))
 	o.PutAddress(unsafe.Offsetof(layout.Record), link.Absolute64, recordOf(w, w.graph.Reflection.Assembly(assembly)), 0)
-	o.PutAddress(unsafe.Offsetof(layout.CustomAttributes), link.Absolute64, w.attributesOf(assembly, metadata.TableAssembly.Token(1)), 0)
+	o.PutAddress(unsafe.Offsetof(layout.CustomAttributes), link.Absolute64, w.attributesOf(assembly, metadata.AssemblyToken), 0)
 	if assembly.IsFramework {
 		o.Bytes[unsafe.Offsetof(layout.IsFramework)] = 1
 	}
@@ -48,11 +48,15 @@ func (w *World) assembly(symbol *ir.Symbol, assembly *types.Assembly) *link.Obje
 }
 
 func displayName(name metadata.AssemblyName) string {
+	const tokenSize = 8 // ECMA-335 II.6.3
 	token := "null"
-	if len(name.PublicKey) > 0 { // ECMA-335 II.6.3
+	switch {
+	case len(name.PublicKey) == tokenSize:
+		token = hex.EncodeToString(name.PublicKey)
+	case len(name.PublicKey) > 0:
 		hash := sha1.Sum(name.PublicKey)
 		slices.Reverse(hash[:])
-		token = hex.EncodeToString(hash[:8])
+		token = hex.EncodeToString(hash[:tokenSize])
 	}
 	return fmt.Sprintf("%s, Version=%v, Culture=%s, PublicKeyToken=%s", name.Name, name.Version, cmp.Or(name.Culture, "neutral"), token)
 }

@@ -2,6 +2,7 @@ package describe
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/redline/redline/aot/link"
@@ -36,7 +37,25 @@ func (r record) offset(field string) uintptr { return r.at + uintptr(r.layout.Fi
 
 func (r record) number(field string, n uint32) { r.object.Put32(r.offset(field), n) }
 
-func (r record) text(field, text string) { r.object.PutString(r.offset(field), text) }
+// list adds room for count items to the object, makes r the RecordList of them, and returns the offset of the first.
+func (r record) list(count, size, align int) uintptr {
+	if count == 0 {
+		return 0
+	}
+	first := r.object.Grow(count*size, align)
+	r.object.PutAddress(r.offset("_address"), link.Absolute32, r.object.Symbol, int64(first))
+	r.number("Length", uint32(count))
+	return first
+}
+
+func (r record) putBytes(data []byte) {
+	first := r.list(len(data), 1, 1)
+	copy(r.object.Bytes[first:], data)
+}
+
+func (r record) putText(text string) { r.inner("Utf8").putBytes([]byte(text)) }
+
+func (r record) text(field, text string) { r.inner(field).putText(text) }
 
 func (r record) address(field string, symbol *ir.Symbol) {
 	r.object.PutAddress(r.offset(field), link.Absolute64, symbol, 0)
@@ -48,19 +67,23 @@ func (r record) inner(field string) record {
 	return record{r.World, r.object, r.layout.Field(field).Type(), r.offset(field)}
 }
 
-// putEach writes a field that is a slice of records.
+// putEach writes a field that is a list of records.
 func putEach[T any](r record, field string, items []T, put func(record, T)) {
 	element := r.layout.Field(field).Type().Args[0]
 	size := uintptr(element.Storage().Size)
-	first := r.object.PutSlice(r.offset(field), len(items), size)
+	first := r.inner(field).list(len(items), int(size), wordSize)
 	for i, item := range items {
 		put(record{r.World, r.object, element, first + uintptr(i)*size}, item)
 	}
 }
 
-// putLinks writes a field that is a slice of the addresses of other records.
+// putLinks writes a field that is a list of the addresses of other records.
 func putLinks[T subject](r record, field string, items []T) {
 	putEach(r, field, items, func(slot record, item T) { r.object.PutAddress(slot.at, link.Absolute64, recordOf(r.World, item), 0) })
+}
+
+func (r record) types(field string, list []*types.Type) {
+	putEach(r, field, list, func(slot record, t *types.Type) { r.putType(r.object, slot.at, t) })
 }
 
 type subject interface {
@@ -118,7 +141,13 @@ func (w *World) record(symbol *ir.Symbol, of fmt.Stringer) *link.Object {
 func (r record) putAssembly(a *reflection.Assembly) {
 	r.text("TypeNames", "\n"+strings.Join(a.TypeNames, "\n")+"\n")
 	r.text("ModuleName", a.File.ModuleName())
-	r.putTypes(r.object, r.offset("Types"), a.Types)
+	id := a.File.ModuleVersionID()
+	r.inner("ModuleVersionId").putBytes(id[:])
+	r.address("ModuleAttributes", r.attributesOf(a.Assembly, metadata.TableModule.Token(1)))
+	putEach(r, "References", slices.Collect(a.File.Rows(metadata.TableAssemblyRef).All()), func(r record, reference metadata.Token) {
+		r.putText(displayName(a.File.AssemblyRef(reference)))
+	})
+	r.types("Types", a.Types)
 	if a.File.EntryPoint() != 0 {
 		r.address("EntryPoint", recordOf(r.World, r.graph.Reflection.Method(a.Method(a.File.EntryPoint(), types.Context{}))))
 	}
@@ -137,13 +166,29 @@ func (r record) putMembers(t *reflection.Type) {
 		r.typ("Type", a.Type)
 		r.address("First", recordOf(r.World, a.First))
 		r.address("Second", recordOf(r.World, a.Second))
+		r.address("Third", recordOf(r.World, a.Third))
 		r.address("Attributes", r.attributesOf(t.Definition.Assembly, a.Token))
 	}
 	putEach(r, "Properties", t.Properties, putAssociation)
 	putEach(r, "Events", t.Events, putAssociation)
-	r.putTypes(r.object, r.offset("Nested"), t.Nested)
+	r.types("Nested", t.Nested)
 	r.address("Shuffle", t.Shuffle)
 	r.address("Spreader", t.Spreader)
+	putEach(r, "InterfaceMap", t.InterfaceMap, func(r record, entry reflection.Implementation) {
+		r.address("Declared", recordOf(r.World, entry.Declared))
+		r.address("Target", recordOf(r.World, entry.Target))
+	})
+	if d := t.Definition; d != nil {
+		layout := d.Assembly.File.ClassLayout(d.Token)
+		r.number("Packing", uint32(layout.Packing))
+		r.number("Size", uint32(layout.Size))
+	}
+	if p := t.Parameter; p != nil {
+		r.number("ParameterFlags", uint32(p.Flags))
+		r.address("DeclaringMethod", recordOf(r.World, p.Method))
+		r.flag("HasConstraints", p.HasConstraints)
+		r.types("Constraints", p.Constraints)
+	}
 }
 
 func (r record) putMethod(m *reflection.Method) {
@@ -159,10 +204,11 @@ func (r record) putMethod(m *reflection.Method) {
 		r.typ("Type", p.Type)
 		r.number("Token", uint32(p.Token))
 		r.number("Flags", uint32(p.Flags))
-		r.inner("Default").putConstant(p.Default)
+		r.constant("Default", p.Default)
+		putEach(r, "Modifiers", p.Modifiers, record.putModifier)
 		r.address("Attributes", r.attributesOf(assembly, p.Token))
 	})
-	r.putTypes(r.object, r.offset("Arguments"), m.Arguments)
+	r.types("Arguments", m.Arguments)
 	r.address("Generic", recordOf(r.World, m.Generic))
 	putLinks(r, "Instances", m.Instances)
 	r.address("Invoker", m.Invoker)
@@ -177,7 +223,8 @@ func (r record) putField(f *reflection.Field) {
 	r.number("Token", uint32(f.Token))
 	r.number("Flags", uint32(f.Flags))
 	r.address("Attributes", r.attributesOf(f.Assembly(), f.Token))
-	r.inner("Constant").putConstant(f.Constant)
+	r.constant("Constant", f.Constant)
+	putEach(r, "Modifiers", f.Modifiers, record.putModifier)
 	r.address("Initializer", f.Initializer)
 	switch {
 	case f.IsThreadStatic() && f.IsStatic():
@@ -205,9 +252,14 @@ func (r record) flag(field string, value bool) {
 	}
 }
 
-func (r record) putConstant(v *reflection.Value) {
+func (r record) putModifier(m reflection.Modifier) {
+	r.typ("Type", m.Type)
+	r.flag("IsRequired", m.IsRequired)
+}
+
+func (r record) constant(field string, v *reflection.Value) {
 	if v != nil {
-		r.putValue(*v)
+		putEach(r, field, []reflection.Value{*v}, record.putValue)
 	}
 }
 

@@ -14,7 +14,8 @@ func (c *Catalog) keepAttributes() {
 	for t := range c.described {
 		if d := t.Definition; d != nil && d.Assembly != c.Runtime {
 			c.readAttributes(d.Assembly, d.Token)
-			c.readAttributes(d.Assembly, metadata.TableAssembly.Token(1))
+			c.readAttributes(d.Assembly, metadata.AssemblyToken)
+			c.readAttributes(d.Assembly, metadata.TableModule.Token(1))
 		}
 	}
 	for _, m := range c.methods.list() {

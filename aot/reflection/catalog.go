@@ -72,6 +72,10 @@ func (c *Catalog) Grow() {
 		if c.program.Requested(cil.KeepMembers) {
 			c.keepMembers()
 			c.foresee()
+			c.keepConstraints()
+		}
+		if c.program.Requested(cil.KeepInterfaceMaps) {
+			c.keepInterfaceMaps()
 		}
 		if c.program.Requested(cil.KeepAttributes) {
 			c.keepAttributes()

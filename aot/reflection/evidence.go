@@ -17,15 +17,17 @@ type evidence struct {
 	ownNamed, ownAllocated, ownTypeArguments set[*types.Type]
 	ownLiterals                              set[string]
 
-	searched     set[*types.Type] // named by a function that looks members up
-	names        set[string]      // literals in those functions
-	namesOfTypes set[memberName]  // each with each type that the same function names
-	typeNames    []typeName       // literals that may be types' names, until they are resolved
-	handles      set[*ir.Symbol]  // ldtoken of a method or field
-	targets      set[*types.Method]
-	ownInstances set[*types.Method] // instantiations of the program's own generic methods
-	lambdas      set[*types.Type]   // delegate types that may be given to Expression.Lambda as a System.Type
-	sites        []*site
+	searched       set[*types.Type] // named by a function that looks members up
+	names          set[string]      // literals in those functions
+	namesOfTypes   set[memberName]  // each with each type that the same function names
+	typeNames      []typeName       // literals that may be types' names, until they are resolved
+	handles        set[*ir.Symbol]  // ldtoken of a method or field
+	targets        set[*types.Method]
+	ownInstances   set[*types.Method] // instantiations of the program's own generic methods
+	lambdas        set[*types.Type]   // delegate types that may be given to Expression.Lambda as a System.Type
+	binderNamed    set[*types.Type]
+	binderLiterals set[string]
+	sites          []*site
 }
 
 type memberName struct {
@@ -116,6 +118,10 @@ func (c *Catalog) observeOperands(seen *observations, values []*ir.Value) {
 			seen.named = append(seen.named, origin.Type)
 		case symbols.Literal:
 			seen.literals = append(seen.literals, origin.String())
+		case symbols.Frozen:
+			if origin.Type.IsDelegate() {
+				seen.allocated = append(seen.allocated, origin.Type)
+			}
 		default:
 			if m := methodOf(v.Symbol()); m != nil {
 				include(&c.targets, m)
@@ -135,6 +141,9 @@ func (seen *observations) call(v *ir.Value) {
 	m := methodOf(callee)
 	if m == nil {
 		return
+	}
+	if m.Owner.Assembly.Name == binderAssembly && m.Name == "InvokeMember" {
+		seen.makesMethod = true // the binder infers type arguments
 	}
 	if m.Name == "Lambda" && m.Owner.Namespace == expressionsNamespace && len(m.Args) == 0 {
 		seen.makesLambda = true
@@ -199,6 +208,10 @@ func (c *Catalog) weigh(m *types.Method, seen *observations) {
 		if len(m.Args) > 0 {
 			include(&c.ownInstances, m)
 		}
+	}
+	if assembly.Name == binderAssembly {
+		include(&c.binderNamed, seen.named...)
+		include(&c.binderLiterals, seen.literals...)
 	}
 	if seen.looksUpMember {
 		include(&c.names, seen.literals...)

@@ -30,6 +30,7 @@ func (c *Catalog) foresee() {
 	if slices.ContainsFunc(c.sites, func(s *site) bool { return s.makesMethod }) {
 		c.foreseeTwins()
 		c.foreseePrintf()
+		c.foreseeDynamic()
 	}
 	for _, s := range c.sites {
 		definitions := s.definitions
@@ -168,4 +169,9 @@ func combinations(choices []*types.Type, arity int) [][]*types.Type {
 		lists = longer
 	}
 	return lists
+}
+
+// isInstanceOf reports whether t is a closed instantiation of the generic type with a name, in any assembly.
+func isInstanceOf(t *types.Type, definition string) bool {
+	return t.Definition != nil && t.Definition.FullName == definition && !t.IsOpen
 }

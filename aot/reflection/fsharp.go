@@ -19,7 +19,7 @@ const (
 
 func (c *Catalog) foreseePrintf() {
 	for t := range c.described {
-		if t.Definition != nil && t.Definition.FullName == printfFormat && !t.IsOpen {
+		if isInstanceOf(t, printfFormat) {
 			c.try(t, nil, func() { c.foreseeFormat(t) })
 			c.printsWith = t.Definition.Assembly
 		}
@@ -47,7 +47,7 @@ func (c *Catalog) foreseeFormat(format *types.Type) {
 	// rest[i] is what remains of the printer after i arguments.
 	var arguments []*types.Type
 	rest := []*types.Type{format.Args[0]}
-	for f := rest[0]; f != format.Args[3] && f.Definition != nil && f.Definition.FullName == fsharpFunc; f = f.Args[1] {
+	for f := rest[0]; f != format.Args[3] && isInstanceOf(f, fsharpFunc); f = f.Args[1] {
 		arguments, rest = append(arguments, f.Args[0]), append(rest, f.Args[1])
 	}
 	owner := c.printfType(format.Definition.Assembly, "Specializations`3", format.Args[1:]...)
@@ -61,7 +61,7 @@ func (c *Catalog) foreseeFormat(format *types.Type) {
 				c.foreseeNamed(owner, "CaptureFinal"+length, run...)
 			}
 			c.foreseeNamed(owner, "Capture"+length, append(run, rest[end])...)
-			if len(run) == 2 && argument.Definition != nil && argument.Definition.FullName == fsharpFunc { // %a
+			if len(run) == 2 && isInstanceOf(argument, fsharpFunc) { // %a
 				c.foreseeNamed(owner, "CaptureLittleA", run[1], rest[end])
 			}
 		}

@@ -80,7 +80,7 @@ func (c *Catalog) keepOwnTypes() {
 		c.listTypes(t.Definition.Assembly)
 		// Keeping all of each instantiation that another's members mention need never end.
 		if t.Depth <= maxDataDepth && (t.Args == nil || c.program.IsAllocated(t) || c.program.IsNamed(t)) {
-			c.want(c.reflect(t), func(*Method) bool { return true })
+			c.want(c.reflect(t), everything)
 			c.wantFields(c.reflect(t))
 		}
 	}
@@ -220,6 +220,8 @@ func (c *Catalog) keepDelegate(t *types.Type) {
 func (c *Catalog) isLambdaType(t *types.Type) bool {
 	return c.program.IsNamed(t) || c.data[t]
 }
+
+func everything(*Method) bool { return true }
 
 func isPublic(m *Method) bool { return m.Flags&metadata.MethodAccessMask == metadata.MethodPublic }
 

@@ -1,8 +1,6 @@
 package reflection
 
 import (
-	"strings"
-
 	"github.com/redline/redline/aot/cil"
 	"github.com/redline/redline/aot/metadata"
 	"github.com/redline/redline/aot/symbols"
@@ -77,6 +75,8 @@ func (t *Type) associate(token metadata.Token, name string, flags uint16, valueT
 				association.First = m
 			case accessor.Semantics&(metadata.SemanticsSetter|metadata.SemanticsRemove) != 0:
 				association.Second = m
+			case accessor.Semantics&metadata.SemanticsFire != 0:
+				association.Third = m
 			}
 		}
 	}
@@ -100,6 +100,9 @@ func (c *Catalog) method(m *types.Method) *Method {
 		record.Generic.Instances = append(record.Generic.Instances, record)
 	} else {
 		record.Arguments = m.NewNamedParams()
+		for i, param := range m.GenericParams() {
+			c.reflect(record.Arguments[i]).Parameter = &GenericParameter{GenericParam: param, Method: record}
+		}
 	}
 	for _, argument := range record.Arguments {
 		c.program.Describe(argument)
@@ -115,7 +118,7 @@ func (c *Catalog) readParameters(m *Method) {
 	signature := file.MethodSig(m.MethodDef.MethodDef.Signature)
 	for i, sig := range append([]metadata.TypeSig{signature.Return}, signature.Params...) {
 		t := c.describe(func() *types.Type { return context.Substitute(assembly.TypeOf(&sig)) })
-		m.Parameters = append(m.Parameters, Parameter{Param: metadata.Param{Sequence: i}, Type: t})
+		m.Parameters = append(m.Parameters, Parameter{Param: metadata.Param{Sequence: i}, Type: t, Modifiers: c.modifiers(assembly, &sig)})
 	}
 	for token := range m.Params.All() {
 		if row := file.Param(token); row.Sequence < len(m.Parameters) {
@@ -127,10 +130,21 @@ func (c *Catalog) readParameters(m *Method) {
 
 func (c *Catalog) field(f *types.Field) *Field {
 	if !c.fields.has(f) {
-		c.changed = c.fields.add(f, &Field{Field: f, FieldType: c.describe(f.Type), Constant: c.constant(f.Assembly().File, f.Token)})
+		file := f.Assembly().File
+		c.changed = c.fields.add(f, &Field{
+			Field: f, FieldType: c.describe(f.Type), Constant: c.constant(file, f.Token),
+			Modifiers: c.modifiers(f.Assembly(), file.FieldSig(file.Field(f.Token).Signature)),
+		})
 		c.program.Describe(f.Owner)
 	}
 	return c.fields.values[f]
+}
+
+func (c *Catalog) modifiers(assembly *types.Assembly, sig *metadata.TypeSig) (list []Modifier) {
+	for _, modifier := range sig.Modifiers {
+		list = append(list, Modifier{c.describe(func() *types.Type { return assembly.Type(modifier.Type, types.Context{}) }), modifier.Required})
+	}
+	return list
 }
 
 func (c *Catalog) constant(file *metadata.File, token metadata.Token) *Value {
@@ -148,119 +162,46 @@ func (c *Catalog) constant(file *metadata.File, token metadata.Token) *Value {
 	return &Value{Type: t, Bits: constant.Bits()}
 }
 
-// keepCode keeps what running the wanted members takes, if the program can run any.
-func (c *Catalog) keepCode() {
-	if c.program.Requested(cil.KeepInvocation) {
-		for _, m := range c.methods.list() {
-			if m.Invoker == nil && (m.wanted || c.isNamedInCode(m)) {
-				types.Try(func() { c.keepMethod(m) })
+// keepConstraints reads the constraints of the program's own generic parameters, and of others if it can ask for them.
+func (c *Catalog) keepConstraints() {
+	for t := range c.described {
+		if t.Declaring == nil || !c.program.Requested(cil.KeepConstraints) && !c.isOwn(t.Declaring.Assembly) {
+			continue
+		}
+		record, context := c.reflect(t), types.Context{TypeArgs: t.Declaring.NamedParams()}
+		if record.Parameter == nil {
+			record.Parameter = &GenericParameter{GenericParam: t.Declaring.Params[t.Position()]}
+		}
+		p, assembly := record.Parameter, t.Declaring.Assembly
+		if p.HasConstraints || p.Method != nil && c.isFramework(assembly) && p.Method.Instances == nil && !p.Method.wanted && !c.isNamedInCode(p.Method) {
+			continue // those of the numbers' methods alone would add thousands of types
+		}
+		if p.HasConstraints = true; p.Method != nil {
+			context = types.Context{TypeArgs: p.Method.Type.Context().TypeArgs, MethodArgs: p.Method.Arguments}
+		}
+		for _, token := range assembly.File.Constraints(p.Token) {
+			p.Constraints = append(p.Constraints, c.describe(func() *types.Type { return assembly.Type(token, context) }))
+		}
+	}
+}
+
+// keepInterfaceMaps serves the types outside the framework, where a number alone has hundreds of entries.
+func (c *Catalog) keepInterfaceMaps() {
+	for _, t := range c.types.list() {
+		if t.hasInterfaceMap || t.Definition == nil || t.IsInterface() || c.isFramework(t.Definition.Assembly) {
+			continue
+		}
+		t.hasInterfaceMap = true
+		types.Try(func() {
+			for _, implemented := range t.Interfaces() {
+				for _, def := range implemented.Definition.Methods() {
+					if def.IsVirtual() && !def.IsFinal() {
+						entry := Implementation{Declared: c.method(implemented.Method(def))}
+						types.Try(func() { entry.Target = c.method(t.Implementation(entry.Declared.Method)) })
+						t.InterfaceMap = append(t.InterfaceMap, entry)
+					}
+				}
 			}
-		}
-	}
-	if c.program.Requested(cil.KeepFieldAccess) {
-		for _, f := range c.fields.list() {
-			if f.FieldType != nil && !f.Owner.IsOpen && (f.wanted || c.isNamed(f.Owner, f.Name)) {
-				types.Try(func() { c.keepField(f) })
-			}
-		}
-	}
-}
-
-func (c *Catalog) isNamedInCode(m *Method) bool {
-	if _, associated, ok := strings.Cut(m.Name, "_"); ok && m.Flags&metadata.MethodSpecialName != 0 && c.isNamed(m.Type, associated) {
-		return true
-	}
-	return c.isNamed(m.Type, m.Name)
-}
-
-// isNamed reports whether some code may look for a member of t by name. A library
-// that does not name the type is taken to mean data, an attribute or a library's own.
-func (c *Catalog) isNamed(t *types.Type, name string) bool {
-	if t.Definition == nil {
-		return false
-	}
-	_, isData := c.data[t]
-	return c.ownLiterals.has(name) || c.namesOfTypes.has(memberName{t.Definition, name}) ||
-		c.names.has(name) && (isData || t.Args != nil || c.isAttribute(t) || !c.isFramework(t.Definition.Assembly))
-}
-
-func (c *Catalog) keepMethod(m *Method) {
-	signature := m.OpenSignature()
-	if m.Type.IsOpen || len(m.Args) != signature.GenericCount || signature.IsVarArg || m.Name == ".cctor" ||
-		m.IsStatic() && m.IsAbstract() || isConstructor(m) && (m.Type.IsAbstract() || m.Type == c.Types.String || m.Type.IsDelegate()) {
-		return
-	}
-	invoker := symbols.Invoker{Signature: c.erase(m.Method)}
-	if isConstructor(m) {
-		c.program.Allocate(m.Type)
-	}
-	c.keepBox(m.Signature().Result)
-	for _, param := range m.Signature().Params {
-		if param.Kind == metadata.ElementByRef {
-			c.keepBox(param)
-		}
-	}
-	if m.Entry == nil && !m.IsAbstract() {
-		m.Entry = c.keep(c.entryOf(m.Method))
-	}
-	if m.IsVirtual() && !m.IsFinal() && !m.IsStatic() && !m.Type.IsValueType() && !m.Type.IsDelegate() {
-		m.Code = c.keep(symbols.Dispatch{Method: m.Method})
-	} else {
-		m.Code = c.keep(symbols.Method{Method: m.Method})
-	}
-	m.Invoker = c.keep(invoker)
-}
-
-func (c *Catalog) entryOf(m *types.Method) any {
-	if !m.IsStatic() && m.Type.IsValueType() {
-		return symbols.Unboxing{Method: m}
-	}
-	return symbols.Method{Method: m}
-}
-
-// keepBox lets a value of type t, or what it refers to, be handed out as an object.
-func (c *Catalog) keepBox(t *types.Type) {
-	if t.Kind == metadata.ElementByRef {
-		t = t.Elem
-	}
-	if t.IsValueType() {
-		c.program.Allocate(t)
-	}
-}
-
-// erase returns m's signature as the machine sees it, so that methods share their thunks.
-func (c *Catalog) erase(m *types.Method) *types.Type {
-	erased := func(t *types.Type) *types.Type {
-		switch {
-		case t.IsVoid():
-			return t
-		case t.IsReference():
-			return c.Types.Object
-		case !t.IsValueType():
-			return c.Types.Primitive(metadata.ElementI)
-		}
-		t.Storage()
-		return t.Underlying()
-	}
-	var params []*types.Type
-	for _, param := range m.ParamTypes() {
-		params = append(params, erased(param))
-	}
-	return c.Types.FunctionPointer(erased(m.Signature().Result), params)
-}
-
-func (c *Catalog) keepField(f *Field) {
-	c.keepBox(f.FieldType)
-	if !f.IsStatic() || f.Constant != nil || f.Storage != nil {
-		return
-	}
-	f.FieldType.Storage()
-	if f.Owner.Initializer() != nil {
-		f.Initializer = c.keep(symbols.ClassInit{Type: f.Owner})
-	}
-	if f.IsThreadStatic() {
-		f.Storage = c.keep(symbols.ThreadStatic{Field: f.Field})
-	} else {
-		f.Storage = c.keep(symbols.Static{Field: f.Field})
+		})
 	}
 }

@@ -25,6 +25,30 @@ type Type struct {
 
 	// A delegate type's thunks: for an open delegate, and for one that takes its arguments as objects.
 	Shuffle, Spreader *ir.Symbol
+
+	// InterfaceMap is kept only for a program that can ask.
+	InterfaceMap []Implementation
+	// Parameter is set for a generic parameter.
+	Parameter *GenericParameter
+
+	hasInterfaceMap bool
+}
+
+// An Implementation is the method that serves for an interface's. Target is nil if there is none.
+type Implementation struct{ Declared, Target *Method }
+
+// A GenericParameter belongs to a generic type, or to Method.
+type GenericParameter struct {
+	metadata.GenericParam
+	Method         *Method
+	HasConstraints bool // or else they were not kept
+	Constraints    []*types.Type
+}
+
+// A Modifier is a modreq or modopt.
+type Modifier struct {
+	Type       *types.Type
+	IsRequired bool
 }
 
 // A Method is a method or constructor, or an instantiation of a generic one.
@@ -45,9 +69,10 @@ type Method struct {
 // A Parameter is a method's parameter or result.
 type Parameter struct {
 	metadata.Param
-	Token   metadata.Token // zero if it has no row
-	Type    *types.Type
-	Default *Value
+	Token     metadata.Token // zero if it has no row
+	Type      *types.Type
+	Default   *Value
+	Modifiers []Modifier
 }
 
 // A Field is a field, with its storage if it is static.
@@ -55,6 +80,7 @@ type Field struct {
 	*types.Field
 	FieldType            *types.Type
 	Constant             *Value
+	Modifiers            []Modifier
 	Storage, Initializer *ir.Symbol
 
 	wanted bool
@@ -66,8 +92,8 @@ type Association struct {
 	Name  string
 	Flags uint16
 	Type  *types.Type
-	// First and Second are the getter and setter, or the adder and remover.
-	First, Second *Method
+	// First and Second are the getter and setter, or the adder and remover. Third raises an event.
+	First, Second, Third *Method
 }
 
 // An Assembly is what reflection knows about an assembly's types.

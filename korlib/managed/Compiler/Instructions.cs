@@ -51,6 +51,5 @@ internal static unsafe class Instructions
     }
 
     [Kernel("typeinfo.Object")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern Type TypeObject(MethodTable* type);
 }

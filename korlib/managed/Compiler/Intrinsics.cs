@@ -90,6 +90,14 @@ internal static unsafe class Intrinsics
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void KeepTypeNames();
 
+    /// <summary>Records the constraints of every generic parameter.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepConstraints();
+
+    /// <summary>Records which methods implement interfaces, outside the framework.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepInterfaceMaps();
+
     /// <summary>Keeps the code of chosen methods.</summary>
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void KeepInvocation();

@@ -19,7 +19,7 @@ internal static class ExceptionReplacements
         self._source ??= self._stackTrace is null ? null : Origin(self)?.Assembly ?? "<unknown>";
 
     [Replace]
-    private static MethodBase? GetExceptionMethodFromStackTrace(Exception self) => Origin(self) is Place place ? new TracedMethod(place) : null;
+    private static MethodBase? GetExceptionMethodFromStackTrace(Exception self) => Origin(self) is Place place ? TracedMembers.MethodAt(place) : null;
 
     /// <summary>A trace never changes once it is stored, so there is nothing to freeze.</summary>
     [Replace]

@@ -1,4 +1,5 @@
 using System.Diagnostics;
+using System.Reflection;
 using System.Runtime.CompilerServices;
 
 namespace Redline.Runtime;
@@ -16,6 +17,10 @@ internal static unsafe class StackFrameReplacements
             Fill(self, trace[(int)index], needFileInfo);
         }
     }
+
+    /// <summary>A frame holds only a stand-in, so a program that just prints traces carries no reflection.</summary>
+    [Replace]
+    private static MethodBase? GetMethod(StackFrame self) => self._method is TracedMethod method ? TracedMembers.MethodAt(method.Place) : null;
 
     /// <summary>Makes a frame without its constructors, each of which would walk the stack.</summary>
     public static StackFrame Create(Trace.Frame source, bool needFileInfo)

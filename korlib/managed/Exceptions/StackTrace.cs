@@ -30,7 +30,7 @@ internal static class StackTraceReplacements
         var trace = new Trace();
         for (int i = 0; i < self._numOfFrames; i++)
         {
-            if (self.GetFrame(i) is StackFrame frame && frame.GetMethod() is TracedMethod method)
+            if (self.GetFrame(i) is StackFrame frame && frame._method is TracedMethod method)
             {
                 trace.Add(new Trace.Frame(method.Place, frame.GetFileName() is not null, frame.IsLastFrameFromForeignExceptionStackTrace));
             }
@@ -47,7 +47,7 @@ internal static class StackTraceReplacements
     public static int FramesOfDiagnostics(Trace trace)
     {
         int count = 0;
-        while (count < trace.Count && new TracedType(trace[count].Place).Namespace == "System.Diagnostics")
+        while (count < trace.Count && TracedType.NamespaceOf(trace[count].Place.Type) == "System.Diagnostics")
         {
             count++;
         }

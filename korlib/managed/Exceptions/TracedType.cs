@@ -1,7 +1,7 @@
 using System;
 using System.Globalization;
 using System.Reflection;
-using static Redline.Runtime.TracedMethod;
+using static Redline.Runtime.TracedMembers;
 
 namespace Redline.Runtime;
 
@@ -10,9 +10,9 @@ internal sealed class TracedType(Place place) : Type
 {
     public override string FullName { get; } = place.Type;
 
-    public override string Name => FullName[(Math.Max(FullName.LastIndexOf('+'), NamespaceLength) + 1)..];
+    public override string Name => FullName[(Math.Max(FullName.LastIndexOf('+'), Namespace?.Length ?? -1) + 1)..];
 
-    public override string? Namespace => NamespaceLength < 0 ? null : FullName[..NamespaceLength];
+    public override string? Namespace => NamespaceOf(FullName);
 
     public override Type UnderlyingSystemType => this;
 
@@ -26,7 +26,8 @@ internal sealed class TracedType(Place place) : Type
 
     public override Module Module => throw Unknown();
 
-    private int NamespaceLength => FullName.AsSpan(0, FullName.IndexOf('+') is >= 0 and int nested ? nested : FullName.Length).LastIndexOf('.');
+    public static string? NamespaceOf(string fullName) =>
+        fullName.AsSpan(0, fullName.IndexOf('+') is >= 0 and int nested ? nested : fullName.Length).LastIndexOf('.') is >= 0 and int end ? fullName[..end] : null;
 
     public override string ToString() => FullName;
 
@@ -46,6 +47,7 @@ internal sealed class TracedType(Place place) : Type
 
     public override bool IsCOMObjectImpl() => false;
 
+    public override bool IsAssignableFrom(Type? type) => Equals(type);
     public override bool IsPrimitiveImpl() => throw Unknown();
 
     public override TypeAttributes GetAttributeFlagsImpl() => throw Unknown();

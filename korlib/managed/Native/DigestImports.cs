@@ -1,5 +1,3 @@
-using System.Runtime.CompilerServices;
-
 namespace Redline.Runtime;
 
 /// <summary>The hashes that the class library takes from OpenSSL. An algorithm is a digest.Algorithm, and a context a digest.Context.</summary>
@@ -112,38 +110,29 @@ internal static unsafe class DigestImports
     }
 
     [Kernel("digest.Algorithm.Size")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern nint Size(nint algorithm);
 
     [Kernel("digest.New")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern nint New(nint algorithm, bool keyed, KernelSlice<byte> key);
 
     [Kernel("digest.Context.Clone")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern nint Clone(nint context);
 
     [Kernel("digest.Context.Free")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern void Free(nint context);
 
     [Kernel("digest.Context.Reset")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern void Reset(nint context);
 
     [Kernel("digest.Context.Write")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern void Write(nint context, KernelSlice<byte> data);
 
     [Kernel("digest.Context.Sum")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern nint Sum(nint context, KernelSlice<byte> hash);
 
     [Kernel("digest.Sum")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern nint Sum(nint algorithm, bool keyed, KernelSlice<byte> key, KernelSlice<byte> message, KernelSlice<byte> hash);
 
     [Kernel("digest.DeriveKey")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern void DeriveKey(nint algorithm, KernelSlice<byte> password, KernelSlice<byte> salt, nint iterations, KernelSlice<byte> key);
 }

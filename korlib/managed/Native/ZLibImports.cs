@@ -1,5 +1,3 @@
-using System.Runtime.CompilerServices;
-
 namespace Redline.Runtime;
 
 /// <summary>What System.IO.Compression takes from zlib. A stream is a zlib.Stream, and a result a zlib.Status.</summary>
@@ -31,26 +29,20 @@ internal static unsafe class ZLibImports
     public static uint UpdateCrc32(uint sum, byte* data, int size) => Crc32(sum, new(data, size));
 
     [Kernel("zlib.StartDeflate")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern int StartDeflate(void* stream, int level, int windowBits, int strategy);
 
     [Kernel("zlib.Deflate")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern int Deflate(void* stream, int flush);
 
     [Kernel("zlib.StartInflate")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern int StartInflate(void* stream, int windowBits);
 
     [Kernel("zlib.Inflate")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern int Inflate(void* stream);
 
     [Kernel("zlib.End")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern void End(void* stream);
 
     [Kernel("zlib.CRC32")]
-    [MethodImpl(MethodImplOptions.InternalCall)]
     private static extern uint Crc32(uint sum, KernelSlice<byte> data);
 }

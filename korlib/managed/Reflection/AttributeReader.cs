@@ -52,8 +52,8 @@ internal static unsafe class AttributeReader
         for (IAttributed? from = owner; from is not null; from = inherit ? from.Inherited : null)
         {
             int derived = found.Count;
-            KernelSlice<AttributeRecord> records = from.List == null ? default : from.List->Items;
-            for (AttributeRecord* record = records.Data; record < records.Data + records.Length; record++)
+            RecordList<AttributeRecord> records = from.List == null ? default : from.List->Items;
+            for (AttributeRecord* record = records.Data; record < records.End; record++)
             {
                 Type type = TypeOf(record);
                 if (Matches(attributeType, type) && (from == owner || IsInherited(type, found, derived)))
@@ -94,7 +94,7 @@ internal static unsafe class AttributeReader
         }
 
         object attribute = new ImageConstructor(record->Constructor, TypeOf(record)).Invoke(BindingFlags.DoNotWrapExceptions, null, arguments, null);
-        for (NamedValueRecord* named = record->Named.Data; named < record->Named.Data + record->Named.Length; named++)
+        for (NamedValueRecord* named = record->Named.Data; named < record->Named.End; named++)
         {
             MemberInfo member = MemberOf(record, named);
             (member as FieldInfo)?.SetValue(attribute, Values.ToObject(&named->Value));
@@ -139,7 +139,7 @@ internal static unsafe class AttributeReader
         private static CustomAttributeTypedArgument Typed(ValueRecord* value) =>
             new(ImageType.Of(value->Type), value->Type->IsArray && !value->IsNull ? Typed(value->Elements) : Values.ToObject(value));
 
-        private static ReadOnlyCollection<CustomAttributeTypedArgument> Typed(KernelSlice<ValueRecord> values)
+        private static ReadOnlyCollection<CustomAttributeTypedArgument> Typed(RecordList<ValueRecord> values)
         {
             var arguments = new CustomAttributeTypedArgument[values.Length];
             for (int i = 0; i < arguments.Length; i++)

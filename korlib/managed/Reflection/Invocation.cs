@@ -70,6 +70,11 @@ internal static unsafe class Invocation
             throw new MemberAccessException(SR.Format(SR.Acc_CreateAbstEx, owner));
         }
 
+        if (owner == typeof(string) || owner.IsDelegate())
+        {
+            throw Unsupported.Feature("Calling the constructor of a string or a delegate by reflection");
+        }
+
         CheckCallable(member, method);
         object instance = Allocation.New(method->Owner);
         _ = IsPlainAccessor(method, arguments)

@@ -30,6 +30,13 @@ internal static unsafe class RuntimeMethodHandleReplacements
     public static nint Value(ref RuntimeMethodHandle self) => MemberHandle.Record(self.m_value);
 
     [Replace]
+    public static RuntimeMethodHandle FromIntPtr(nint value) => MemberHandle.Of((MethodRecord*)value);
+
+    /// <summary>What a handle holds does not truly have this interface.</summary>
+    [Replace]
+    public static IRuntimeMethodInfo GetMethodInfo(ref RuntimeMethodHandle self) => throw Unsupported.Feature("This use of a RuntimeMethodHandle");
+
+    [Replace]
     public static nint GetFunctionPointer(ref RuntimeMethodHandle self)
     {
         var method = (MethodRecord*)MemberHandle.Valid(self.Value);
@@ -39,10 +46,17 @@ internal static unsafe class RuntimeMethodHandleReplacements
 }
 
 [Replaces("System.RuntimeFieldHandle")]
-internal static class RuntimeFieldHandleReplacements
+internal static unsafe class RuntimeFieldHandleReplacements
 {
     [Replace("get_Value")]
     public static nint Value(ref RuntimeFieldHandle self) => MemberHandle.Record(self.m_ptr);
+
+    [Replace]
+    public static RuntimeFieldHandle FromIntPtr(nint value) => MemberHandle.Of((FieldRecord*)value);
+
+    /// <summary>What a handle holds does not truly have this interface.</summary>
+    [Replace]
+    public static IRuntimeFieldInfo GetRuntimeFieldInfo(ref RuntimeFieldHandle self) => throw Unsupported.Feature("This use of a RuntimeFieldHandle");
 }
 
 [Replaces("System.Reflection.MethodBase")]
@@ -53,6 +67,15 @@ internal static unsafe class MethodBaseReplacements
 
     [Replace]
     public static MethodBase GetMethodFromHandle(RuntimeMethodHandle handle, RuntimeTypeHandle declaringType) => GetMethodFromHandle(handle);
+
+    [Replace]
+    public static MethodBody? GetMethodBody(MethodBase self) => throw Unsupported.Feature("MethodBase.GetMethodBody");
+
+    [Replace("get_IsSecurityCritical")]
+    public static bool IsSecurityCritical(MethodBase self) => true;
+
+    [Replace("get_IsSecuritySafeCritical"), Replace("get_IsSecurityTransparent")]
+    public static bool IsSecurityTransparent(MethodBase self) => false;
 }
 
 [Replaces("System.Reflection.FieldInfo")]

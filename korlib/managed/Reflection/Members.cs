@@ -26,7 +26,7 @@ internal static unsafe class Members
         Select<EventInfo>(s_events[type.Descriptor] ??= ListAssociations(type, events: true), name, flags);
 
     public static Type[] NestedTypes(ImageType type, string? name, BindingFlags flags) => Array.FindAll(
-        ImageType.ToTypes(type.MemberRecord->Nested),
+        ImageType.ToTypes(type.MemberRecord->Nested.Span),
         nested => (flags & (nested.IsNestedPublic ? BindingFlags.Public : BindingFlags.NonPublic)) != 0 && HasName(nested, name, flags));
 
     private static T[] Select<T>(Listed[] all, string? name, BindingFlags flags) where T : MemberInfo
@@ -117,9 +117,9 @@ internal static unsafe class Members
         List<Listed> listed = [];
         for (ImageType? type = reflected; type is not null; type = (ImageType?)type.BaseType)
         {
-            KernelSlice<AssociationRecord> records = events ? type.MemberRecord->Events : type.MemberRecord->Properties;
+            RecordList<AssociationRecord> records = events ? type.MemberRecord->Events : type.MemberRecord->Properties;
             int derived = listed.Count;
-            for (AssociationRecord* record = records.Data; record < records.Data + records.Length; record++)
+            for (AssociationRecord* record = records.Data; record < records.End; record++)
             {
                 ImageMethod? first = Accessor(record->First, reflected), second = Accessor(record->Second, reflected);
                 MemberInfo member = events ? new ImageEvent(record, type, reflected) : new ImageProperty(record, type, reflected);
@@ -156,7 +156,7 @@ internal static unsafe class Members
     public static bool Overrides(MethodRecord* method, MethodRecord* inherited)
     {
         if ((inherited->Flags & MethodAttributes.Virtual) == 0 || method->ParameterCount != inherited->ParameterCount ||
-            method->Arguments.Length != inherited->Arguments.Length || !method->Name.Bytes.SequenceEqual(inherited->Name.Bytes))
+            method->Arguments.Length != inherited->Arguments.Length || !method->Name.Utf8.Span.SequenceEqual(inherited->Name.Utf8.Span))
         {
             return false;
         }
@@ -197,15 +197,23 @@ internal static unsafe class Members
     public static CallingConventions CallingConvention(MethodRecord* record) =>
         record->IsStatic ? CallingConventions.Standard : CallingConventions.Standard | CallingConventions.HasThis;
 
-    public static bool HaveSameDefinition(MemberInfo member, MemberInfo other)
-    {
-        ArgumentNullException.ThrowIfNull(other);
-        return member.GetType() == other.GetType() && member.MetadataToken == other.MetadataToken && member.Module == other.Module;
-    }
-
     /// <summary>A type in a member's signature.</summary>
     public static ImageType Loaded(MethodTable* type, MemberInfo member) => type != null ? ImageType.Of(type)
         : throw new TypeLoadException("A type in the signature of " + member.DeclaringType + "." + member.Name + " could not be loaded.");
+
+    public static Type[] Modifiers(RecordList<ModifierRecord> modifiers, bool required, MemberInfo member)
+    {
+        List<Type> types = [];
+        foreach (ModifierRecord modifier in modifiers.Span)
+        {
+            if (modifier.IsRequired == required)
+            {
+                types.Insert(0, Loaded(modifier.Type, member));
+            }
+        }
+
+        return types.ToArray();
+    }
 
     /// <summary>Types as a member's ToString lists them.</summary>
     public static string Spell(Type[] types) =>

@@ -1,3 +1,4 @@
+using System;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 
@@ -7,40 +8,81 @@ namespace Redline.Runtime;
 
 // What aot/reflection keeps about a program. A type that could not be loaded is null, and so is code that was not kept.
 
+/// <summary>Items in the image, which lies below 2 GiB. Records are many, and this is a third of a Go slice.</summary>
+internal readonly unsafe struct RecordList<T> where T : unmanaged
+{
+    private readonly uint _address;
+    public readonly int Length;
+
+    public T* Data => (T*)_address;
+
+    public T* End => Data + Length;
+
+    public ReadOnlySpan<T> Span => new(Data, Length);
+}
+
+internal readonly unsafe struct RecordText
+{
+    public readonly RecordList<byte> Utf8;
+
+    public override string ToString() => new KernelString(Utf8.Data, Utf8.Length).ToString();
+}
+
 internal unsafe struct AssemblyRecord
 {
     /// <summary>All the types that it defines, in the image or not, each between two line feeds.</summary>
-    public KernelString TypeNames;
-    public KernelString ModuleName;
+    public RecordText TypeNames;
+    public RecordText ModuleName;
+    public RecordList<byte> ModuleVersionId;
+    public AttributeList* ModuleAttributes;
+
+    /// <summary>The display names of the assemblies that it refers to.</summary>
+    public RecordList<RecordText> References;
     /// <summary>Complete, or else empty.</summary>
-    public KernelSlice<nint> Types;
+    public RecordList<nint> Types;
     public MethodRecord* EntryPoint;
     /// <summary>In the entry assembly: each <see cref="MethodRecord"/> of the image.</summary>
-    public KernelSlice<nint> AllMethods;
+    public RecordList<nint> AllMethods;
 }
 
 internal unsafe struct TypeRecord
 {
-    public KernelSlice<nint> Methods, Fields, Nested;
-    public KernelSlice<AssociationRecord> Properties, Events;
+    public RecordList<nint> Methods, Fields, Nested;
+    public RecordList<AssociationRecord> Properties, Events;
     /// <summary>A delegate type's method for an open delegate, and for <see cref="SpreadHandler"/>.</summary>
     public nint Shuffle, Spreader;
+
+    /// <summary>As declared, or zero.</summary>
+    public int Packing, Size;
+
+    public RecordList<ImplementationRecord> InterfaceMap;
+
+    // Of a generic parameter.
+    public GenericParameterAttributes ParameterFlags;
+    public MethodRecord* DeclaringMethod;
+    public bool HasConstraints;
+    public RecordList<nint> Constraints;
+}
+
+internal unsafe struct ImplementationRecord
+{
+    public MethodRecord* Declared, Target;
 }
 
 internal unsafe struct MethodRecord
 {
-    public KernelString Name;
+    public RecordText Name;
     public MethodTable* Owner;
     public int Token;
     public MethodAttributes Flags;
     public MethodImplAttributes ImplementationFlags;
     public AttributeList* Attributes;
     /// <summary>The result, and then each parameter.</summary>
-    public KernelSlice<ParameterRecord> Parameters;
+    public RecordList<ParameterRecord> Parameters;
     /// <summary>An instantiation's type arguments, or a generic method's parameters.</summary>
-    public KernelSlice<nint> Arguments;
+    public RecordList<nint> Arguments;
     public MethodRecord* Generic;
-    public KernelSlice<nint> Instances;
+    public RecordList<nint> Instances;
     /// <summary>Calls code with the addresses of its arguments and of its result.</summary>
     public delegate*<nint, nint*, void*, void> Invoker;
     /// <summary>Dispatches if the method is virtual.</summary>
@@ -50,7 +92,7 @@ internal unsafe struct MethodRecord
 
     public readonly bool IsStatic => (Flags & MethodAttributes.Static) != 0;
 
-    public readonly int ParameterCount => (int)Parameters.Length - 1;
+    public readonly int ParameterCount => Parameters.Length - 1;
 
     public readonly MethodTable* ResultType => Parameters.Data[0].Type;
 
@@ -59,59 +101,69 @@ internal unsafe struct MethodRecord
 
 internal unsafe struct ParameterRecord
 {
-    public KernelString Name;
+    public RecordText Name;
     public MethodTable* Type;
     public int Token;
     public ParameterAttributes Flags;
-    public ValueRecord Default;
+    public RecordList<ModifierRecord> Modifiers;
+
+    /// <summary>One value or none.</summary>
+    public RecordList<ValueRecord> Default;
     public AttributeList* Attributes;
+}
+
+internal unsafe struct ModifierRecord
+{
+    public MethodTable* Type;
+    public bool IsRequired;
 }
 
 internal unsafe struct FieldRecord
 {
-    public KernelString Name;
+    public RecordText Name;
     public MethodTable* Owner, Type;
     public int Token;
     public FieldAttributes Flags;
     /// <summary>In the object, or in the unboxed struct.</summary>
     public int Offset;
     public AttributeList* Attributes;
-    public ValueRecord Constant;
+    public RecordList<ModifierRecord> Modifiers;
+    public RecordList<ValueRecord> Constant;
     public byte* Storage;
     public uint* ThreadOffset;
     public void* Initializer;
 }
 
-/// <summary>A property with its getter and setter, or an event with its adder and remover.</summary>
+/// <summary>A property with its getter and setter, or an event with its adder, remover and raiser.</summary>
 internal unsafe struct AssociationRecord
 {
-    public KernelString Name;
+    public RecordText Name;
     public int Token, Flags;
     public MethodTable* Type;
-    public MethodRecord* First, Second;
+    public MethodRecord* First, Second, Third;
     public AttributeList* Attributes;
 }
 
 internal struct AttributeList
 {
-    public KernelSlice<AttributeRecord> Items;
+    public RecordList<AttributeRecord> Items;
 }
 
 internal unsafe struct AttributeRecord
 {
     public MethodRecord* Constructor;
-    public KernelSlice<ValueRecord> Fixed;
-    public KernelSlice<NamedValueRecord> Named;
+    public RecordList<ValueRecord> Fixed;
+    public RecordList<NamedValueRecord> Named;
 }
 
 internal struct NamedValueRecord
 {
-    public KernelString Name;
+    public RecordText Name;
     public bool IsField;
     public ValueRecord Value;
 }
 
-/// <summary>A constant or an attribute's argument. Its type is null if there is none.</summary>
+/// <summary>A constant or an attribute's argument.</summary>
 internal unsafe struct ValueRecord
 {
     public MethodTable* Type;
@@ -119,5 +171,5 @@ internal unsafe struct ValueRecord
     public ulong Bits;
     public nint Text;
     public MethodTable* Target;
-    public KernelSlice<ValueRecord> Elements;
+    public RecordList<ValueRecord> Elements;
 }

@@ -67,6 +67,11 @@ internal sealed unsafe partial class ImageAssembly : IAttributed
 
     public override Module[] GetModules(bool getResourceModules) => [ManifestModule];
 
+    public override Module[] GetLoadedModules(bool getResourceModules) => [ManifestModule];
+
+    public override AssemblyName[] GetReferencedAssemblies() =>
+        Array.ConvertAll(Record->References.Span.ToArray(), name => new AssemblyName(name.ToString()));
+
     public override MethodInfo? EntryPoint
     {
         get
@@ -77,7 +82,7 @@ internal sealed unsafe partial class ImageAssembly : IAttributed
     }
 
     public override Type[] GetTypes() => Record->Types.Length > 0
-        ? ImageType.ToTypes(Record->Types)
+        ? ImageType.ToTypes(Record->Types.Span)
         : throw Unsupported.Feature("Listing the types of " + GetName().Name + ", which is not one of the program's own assemblies,");
 
     public override Type[] GetExportedTypes() => Array.FindAll(GetTypes(), type => type.IsVisible);

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using System.Diagnostics;
 using System.Globalization;
 using System.Reflection;
@@ -8,7 +7,7 @@ using System.Runtime.CompilerServices;
 namespace Redline.Runtime;
 
 [ReplacesType("System.Reflection.RuntimeConstructorInfo")]
-internal sealed unsafe class ImageConstructor(MethodRecord* record, ImageType reflected) : ConstructorInfo, IAttributed
+internal sealed unsafe class ImageConstructor(MethodRecord* record, ImageType reflected) : ConstructorInfo, IImageMember
 {
     private readonly MethodRecord* _record = record;
     private readonly ImageType _reflected = reflected;
@@ -52,17 +51,7 @@ internal sealed unsafe class ImageConstructor(MethodRecord* record, ImageType re
 
     public override Type ReflectedType => _reflected;
 
-    public override Module Module => DeclaringType.Module;
-
     public override int MetadataToken => _record->Token;
-
-    public override bool IsCollectible => false;
-
-    public override bool Equals(object? other) => other is ImageConstructor member && member._record == _record && member._reflected == _reflected;
-
-    public override int GetHashCode() => ((nint)_record).GetHashCode();
-
-    public override bool HasSameMetadataDefinitionAs(MemberInfo other) => Members.HaveSameDefinition(this, other);
 
     public override bool IsDefined(Type attributeType, bool inherit) => AttributeReader.IsDefined(this, attributeType, false);
 
@@ -70,7 +59,7 @@ internal sealed unsafe class ImageConstructor(MethodRecord* record, ImageType re
 
     public override object[] GetCustomAttributes(Type attributeType, bool inherit) => AttributeReader.Create(this, attributeType, false);
 
-    public override IList<CustomAttributeData> GetCustomAttributesData() => AttributeReader.Describe(this);
+    void* IImageMember.Record => _record;
 
     AttributeList* IAttributed.List => _record->Attributes;
 }

@@ -1,11 +1,10 @@
 using System;
-using System.Collections.Generic;
 using System.Reflection;
 
 namespace Redline.Runtime;
 
 [ReplacesType("System.Reflection.RuntimeEventInfo")]
-internal sealed unsafe class ImageEvent(AssociationRecord* record, ImageType declaring, ImageType reflected) : EventInfo, IAttributed
+internal sealed unsafe class ImageEvent(AssociationRecord* record, ImageType declaring, ImageType reflected) : EventInfo, IImageMember
 {
     private readonly AssociationRecord* _record = record;
     private readonly ImageType _reflected = reflected;
@@ -22,23 +21,16 @@ internal sealed unsafe class ImageEvent(AssociationRecord* record, ImageType dec
 
     public override MethodInfo? GetRemoveMethod(bool nonPublic) => Members.IfVisible(Members.Accessor(_record->Second, _reflected), nonPublic);
 
-    public override MethodInfo? GetRaiseMethod(bool nonPublic) => throw Unsupported.Feature("EventInfo.GetRaiseMethod");
+    public override MethodInfo? GetRaiseMethod(bool nonPublic) => Members.IfVisible(Members.Accessor(_record->Third, _reflected), nonPublic);
+
+    /// <summary>No language has any.</summary>
+    public override MethodInfo[] GetOtherMethods(bool nonPublic) => [];
 
     public override string ToString() => EventHandlerType.FormatTypeName() + " " + Name;
 
     public override Type ReflectedType => _reflected;
 
-    public override Module Module => DeclaringType.Module;
-
     public override int MetadataToken => _record->Token;
-
-    public override bool IsCollectible => false;
-
-    public override bool Equals(object? other) => other is ImageEvent member && member._record == _record && member._reflected == _reflected;
-
-    public override int GetHashCode() => ((nint)_record).GetHashCode();
-
-    public override bool HasSameMetadataDefinitionAs(MemberInfo other) => Members.HaveSameDefinition(this, other);
 
     public override bool IsDefined(Type attributeType, bool inherit) => AttributeReader.IsDefined(this, attributeType, false);
 
@@ -46,7 +38,7 @@ internal sealed unsafe class ImageEvent(AssociationRecord* record, ImageType dec
 
     public override object[] GetCustomAttributes(Type attributeType, bool inherit) => AttributeReader.Create(this, attributeType, false);
 
-    public override IList<CustomAttributeData> GetCustomAttributesData() => AttributeReader.Describe(this);
+    void* IImageMember.Record => _record;
 
     AttributeList* IAttributed.List => _record->Attributes;
 }

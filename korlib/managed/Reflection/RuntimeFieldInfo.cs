@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using System.Globalization;
 using System.Reflection;
 using System.Runtime.CompilerServices;
@@ -7,7 +6,7 @@ using System.Runtime.CompilerServices;
 namespace Redline.Runtime;
 
 [ReplacesType("System.Reflection.RuntimeFieldInfo")]
-internal sealed unsafe class ImageField(FieldRecord* record, ImageType reflected) : FieldInfo, IAttributed
+internal sealed unsafe class ImageField(FieldRecord* record, ImageType reflected) : FieldInfo, IImageMember
 {
     private readonly FieldRecord* _record = record;
     private readonly ImageType _reflected = reflected;
@@ -25,10 +24,14 @@ internal sealed unsafe class ImageField(FieldRecord* record, ImageType reflected
 
     public override string ToString() => FieldType.FormatTypeName() + " " + Name;
 
-    public override object? GetRawConstantValue() => IsLiteral ? Values.ToObject(&_record->Constant) : throw new InvalidOperationException();
+    public override Type[] GetRequiredCustomModifiers() => Members.Modifiers(_record->Modifiers, required: true, this);
+
+    public override Type[] GetOptionalCustomModifiers() => Members.Modifiers(_record->Modifiers, required: false, this);
+
+    public override object? GetRawConstantValue() => IsLiteral ? Values.ToObject(_record->Constant.Data) : throw new InvalidOperationException();
 
     public override object? GetValue(object? target) =>
-        IsLiteral ? Values.ToObject(&_record->Constant, FieldType) : Values.Read(_record->Type, ref Locate(target));
+        IsLiteral ? Values.ToObject(_record->Constant.Data, FieldType) : Values.Read(_record->Type, ref Locate(target));
 
     public override void SetValue(object? target, object? value, BindingFlags flags, Binder? binder, CultureInfo? culture)
     {
@@ -94,17 +97,7 @@ internal sealed unsafe class ImageField(FieldRecord* record, ImageType reflected
 
     public override Type ReflectedType => _reflected;
 
-    public override Module Module => DeclaringType.Module;
-
     public override int MetadataToken => _record->Token;
-
-    public override bool IsCollectible => false;
-
-    public override bool Equals(object? other) => other is ImageField member && member._record == _record && member._reflected == _reflected;
-
-    public override int GetHashCode() => ((nint)_record).GetHashCode();
-
-    public override bool HasSameMetadataDefinitionAs(MemberInfo other) => Members.HaveSameDefinition(this, other);
 
     public override bool IsDefined(Type attributeType, bool inherit) => AttributeReader.IsDefined(this, attributeType, false);
 
@@ -112,7 +105,7 @@ internal sealed unsafe class ImageField(FieldRecord* record, ImageType reflected
 
     public override object[] GetCustomAttributes(Type attributeType, bool inherit) => AttributeReader.Create(this, attributeType, false);
 
-    public override IList<CustomAttributeData> GetCustomAttributesData() => AttributeReader.Describe(this);
+    void* IImageMember.Record => _record;
 
     AttributeList* IAttributed.List => _record->Attributes;
 

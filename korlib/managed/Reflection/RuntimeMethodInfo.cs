@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using System.Diagnostics;
 using System.Globalization;
 using System.Reflection;
@@ -7,7 +6,7 @@ using System.Reflection;
 namespace Redline.Runtime;
 
 [ReplacesType("System.Reflection.RuntimeMethodInfo")]
-internal sealed unsafe class ImageMethod(MethodRecord* record, ImageType reflected) : MethodInfo, IAttributed
+internal sealed unsafe class ImageMethod(MethodRecord* record, ImageType reflected) : MethodInfo, IImageMember
 {
     private readonly MethodRecord* _record = record;
     private readonly ImageType _reflected = reflected;
@@ -81,7 +80,7 @@ internal sealed unsafe class ImageMethod(MethodRecord* record, ImageType reflect
 
     public override bool ContainsGenericParameters => IsGenericMethodDefinition || DeclaringType.ContainsGenericParameters;
 
-    public override Type[] GetGenericArguments() => ImageType.ToTypes(_record->Arguments);
+    public override Type[] GetGenericArguments() => ImageType.ToTypes(_record->Arguments.Span);
 
     public override MethodInfo GetGenericMethodDefinition() =>
         !IsGenericMethod ? throw new InvalidOperationException()
@@ -110,22 +109,12 @@ internal sealed unsafe class ImageMethod(MethodRecord* record, ImageType reflect
             }
         }
 
-        throw Unsupported.AbsentInstance(this, typeArguments);
+        throw ImageType.Violation(GetGenericArguments(), typeArguments, this) ?? (Exception)Unsupported.AbsentInstance(this, typeArguments);
     }
 
     public override Type ReflectedType => _reflected;
 
-    public override Module Module => DeclaringType.Module;
-
     public override int MetadataToken => _record->Token;
-
-    public override bool IsCollectible => false;
-
-    public override bool Equals(object? other) => other is ImageMethod member && member._record == _record && member._reflected == _reflected;
-
-    public override int GetHashCode() => ((nint)_record).GetHashCode();
-
-    public override bool HasSameMetadataDefinitionAs(MemberInfo other) => Members.HaveSameDefinition(this, other);
 
     public override bool IsDefined(Type attributeType, bool inherit) => AttributeReader.IsDefined(this, attributeType, inherit);
 
@@ -133,7 +122,7 @@ internal sealed unsafe class ImageMethod(MethodRecord* record, ImageType reflect
 
     public override object[] GetCustomAttributes(Type attributeType, bool inherit) => AttributeReader.Create(this, attributeType, inherit);
 
-    public override IList<CustomAttributeData> GetCustomAttributesData() => AttributeReader.Describe(this);
+    void* IImageMember.Record => _record;
 
     AttributeList* IAttributed.List => _record->Attributes;
 

@@ -15,7 +15,7 @@ internal sealed unsafe class ImageParameter : ParameterInfo, IAttributed
     {
         _record = record;
         (MemberImpl, PositionImpl, AttrsImpl) = (member, position, record->Flags);
-        NameImpl = record->Name.Length == 0 ? null : record->Name.ToString();
+        NameImpl = record->Name.Utf8.Length == 0 ? null : record->Name.ToString();
     }
 
     public static ParameterInfo[] ListOf(MethodRecord* method, MemberInfo member)
@@ -33,12 +33,16 @@ internal sealed unsafe class ImageParameter : ParameterInfo, IAttributed
 
     public override int MetadataToken => _record->Token;
 
+    public override Type[] GetRequiredCustomModifiers() => Members.Modifiers(_record->Modifiers, required: true, MemberImpl);
+
+    public override Type[] GetOptionalCustomModifiers() => Members.Modifiers(_record->Modifiers, required: false, MemberImpl);
+
     public override bool HasDefaultValue => DefaultValue is not (DBNull or Missing);
 
-    public override object? DefaultValue => _record->Default.Type != null ? Values.ToObject(&_record->Default, ParameterType) : RawDefaultValue;
+    public override object? DefaultValue => _record->Default.Length > 0 ? Values.ToObject(_record->Default.Data, ParameterType) : RawDefaultValue;
 
     public override object? RawDefaultValue =>
-        _record->Default.Type != null ? Values.ToObject(&_record->Default)
+        _record->Default.Length > 0 ? Values.ToObject(_record->Default.Data)
         : !IsOptional ? DBNull.Value
         : GetCustomAttributes(typeof(DecimalConstantAttribute), false) is [DecimalConstantAttribute number] ? number.Value
         : GetCustomAttributes(typeof(CustomConstantAttribute), false) is [CustomConstantAttribute custom, ..] ? custom.Value

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using System.Diagnostics;
 using System.Globalization;
 using System.Reflection;
@@ -7,7 +6,7 @@ using System.Reflection;
 namespace Redline.Runtime;
 
 [ReplacesType("System.Reflection.RuntimePropertyInfo")]
-internal sealed unsafe class ImageProperty(AssociationRecord* record, ImageType declaring, ImageType reflected) : PropertyInfo, IAttributed
+internal sealed unsafe class ImageProperty(AssociationRecord* record, ImageType declaring, ImageType reflected) : PropertyInfo, IImageMember
 {
     private readonly AssociationRecord* _record = record;
     private readonly ImageType _reflected = reflected;
@@ -38,6 +37,12 @@ internal sealed unsafe class ImageProperty(AssociationRecord* record, ImageType 
         : _setter is not null ? ImageParameter.ListOf(_setter.Record, this).AsSpan(..^1).ToArray()
         : [];
 
+    public override Type[] GetRequiredCustomModifiers() => Value.GetRequiredCustomModifiers();
+
+    public override Type[] GetOptionalCustomModifiers() => Value.GetOptionalCustomModifiers();
+
+    private ParameterInfo Value => _getter?.ReturnParameter ?? _setter!.GetParametersAsSpan()[^1];
+
     public override string ToString()
     {
         Type[] indices = Attribute.GetIndexParameterTypes(this);
@@ -55,17 +60,7 @@ internal sealed unsafe class ImageProperty(AssociationRecord* record, ImageType 
 
     public override Type ReflectedType => _reflected;
 
-    public override Module Module => DeclaringType.Module;
-
     public override int MetadataToken => _record->Token;
-
-    public override bool IsCollectible => false;
-
-    public override bool Equals(object? other) => other is ImageProperty member && member._record == _record && member._reflected == _reflected;
-
-    public override int GetHashCode() => ((nint)_record).GetHashCode();
-
-    public override bool HasSameMetadataDefinitionAs(MemberInfo other) => Members.HaveSameDefinition(this, other);
 
     public override bool IsDefined(Type attributeType, bool inherit) => AttributeReader.IsDefined(this, attributeType, false);
 
@@ -73,7 +68,7 @@ internal sealed unsafe class ImageProperty(AssociationRecord* record, ImageType 
 
     public override object[] GetCustomAttributes(Type attributeType, bool inherit) => AttributeReader.Create(this, attributeType, false);
 
-    public override IList<CustomAttributeData> GetCustomAttributesData() => AttributeReader.Describe(this);
+    void* IImageMember.Record => _record;
 
     AttributeList* IAttributed.List => _record->Attributes;
 }

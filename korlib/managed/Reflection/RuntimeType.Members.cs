@@ -3,12 +3,15 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 
 namespace Redline.Runtime;
 
 // A type's members and attributes. A list is complete, or asking for it throws.
 internal sealed unsafe partial class ImageType : IAttributed
 {
+    public bool HasMembers => MembersOf(Descriptor) != null;
+
     public TypeRecord* MemberRecord
     {
         get
@@ -21,11 +24,19 @@ internal sealed unsafe partial class ImageType : IAttributed
 
     public override Module Module => Assembly.ManifestModule;
 
-    public override Guid GUID => throw Unsupported.Feature("Type.GUID");
+    public override Guid GUID => GetCustomAttributes(typeof(GuidAttribute), false) is [GuidAttribute attribute]
+        ? new(attribute.Value)
+        : throw Unsupported.Feature("Type.GUID without a GuidAttribute");
+
+    public override StructLayoutAttribute? StructLayoutAttribute => IsActualInterface || HasElementTypeImpl() || IsGenericParameter ? null
+        : new(IsExplicitLayout ? LayoutKind.Explicit : IsLayoutSequential ? LayoutKind.Sequential : LayoutKind.Auto)
+        {
+            Pack = MemberRecord->Packing,
+            Size = MemberRecord->Size,
+            CharSet = IsUnicodeClass ? CharSet.Unicode : IsAutoClass ? CharSet.Auto : CharSet.Ansi,
+        };
 
     public override int MetadataToken => Descriptors.Token(Descriptor);
-
-    public override bool HasSameMetadataDefinitionAs(MemberInfo other) => Members.HaveSameDefinition(this, other);
 
     public override ConstructorInfo[] GetConstructors(BindingFlags flags) => Members.Methods<ConstructorInfo>(this, null, flags);
 
@@ -51,7 +62,54 @@ internal sealed unsafe partial class ImageType : IAttributed
         found.AddRange((types & MemberTypes.Event) == 0 ? [] : Members.Events(this, name, flags));
         found.AddRange((types & MemberTypes.Field) == 0 ? [] : Members.Fields(this, name, flags));
         found.AddRange((types & (MemberTypes.NestedType | MemberTypes.TypeInfo)) == 0 ? [] : Members.NestedTypes(this, name, flags));
-        return found.ToArray();
+        return types switch
+        {
+            MemberTypes.Method => As<MethodInfo>(found),
+            MemberTypes.Constructor => As<ConstructorInfo>(found),
+            MemberTypes.Method | MemberTypes.Constructor => As<MethodBase>(found),
+            MemberTypes.Property => As<PropertyInfo>(found),
+            MemberTypes.Event => As<EventInfo>(found),
+            MemberTypes.Field => As<FieldInfo>(found),
+            MemberTypes.NestedType or MemberTypes.TypeInfo => As<Type>(found),
+            _ => found.ToArray(),
+        };
+
+        static MemberInfo[] As<T>(List<MemberInfo> members) where T : MemberInfo
+        {
+            MemberInfo[] array = new T[members.Count];
+            members.CopyTo(array);
+            return array;
+        }
+    }
+
+    public override InterfaceMapping GetInterfaceMap(Type interfaceType)
+    {
+        Intrinsics.KeepInterfaceMaps();
+        ArgumentNullException.ThrowIfNull(interfaceType);
+        if (IsActualInterface || !interfaceType.IsInterface || Array.IndexOf(GetInterfaces(), interfaceType) < 0)
+        {
+            throw new ArgumentException(
+                IsActualInterface ? "'this' type cannot be an interface itself."
+                : interfaceType.IsInterface ? "Interface not found."
+                : "Type passed must be an interface.");
+        }
+
+        if (MemberRecord->InterfaceMap.Length == 0 && Assembly is ImageAssembly { IsFramework: true })
+        {
+            throw Unsupported.Feature("GetInterfaceMap for a type of the framework");
+        }
+
+        List<MethodInfo> declared = [], targets = [];
+        foreach (ImplementationRecord pair in MemberRecord->InterfaceMap.Span)
+        {
+            if (Of(pair.Declared->Owner) == interfaceType)
+            {
+                declared.Add((MethodInfo)ImageMethod.Of(pair.Declared));
+                targets.Add(pair.Target == null ? null! : new ImageMethod(pair.Target, pair.Target->Owner->IsInterface ? Of(pair.Target->Owner) : this));
+            }
+        }
+
+        return new() { TargetType = this, InterfaceType = interfaceType, InterfaceMethods = declared.ToArray(), TargetMethods = targets.ToArray() };
     }
 
     public override FieldInfo? GetField(string name, BindingFlags flags) => MostDerived(Members.Fields(this, NotNull(name), flags));
@@ -124,6 +182,11 @@ internal sealed unsafe partial class ImageType : IAttributed
         if (arguments is null or [] && (IsActualValueType || Descriptors.Constructor(Descriptor) != null))
         {
             return CreateInstanceDefaultCtor((flags & BindingFlags.NonPublic) == 0, (flags & BindingFlags.DoNotWrapExceptions) == 0);
+        }
+
+        if (IsArray && arguments?.Length == GetArrayRank() && Array.TrueForAll(arguments, length => length is int))
+        {
+            return Array.CreateInstanceFromArrayType(this, Array.ConvertAll(arguments, length => (int)length!));
         }
 
         return Call(GetConstructors(flags), null, flags, binder, arguments ?? [], culture, null, SR.Format(SR.MissingConstructor_Name, FullName));
@@ -200,8 +263,6 @@ internal sealed unsafe partial class ImageType : IAttributed
     public override object[] GetCustomAttributes(bool inherit) => GetCustomAttributes(typeof(object), inherit);
 
     public override object[] GetCustomAttributes(Type attributeType, bool inherit) => AttributeReader.Create(this, attributeType, inherit);
-
-    public override IList<CustomAttributeData> GetCustomAttributesData() => AttributeReader.Describe(this);
 
     AttributeList* IAttributed.List => AttributesOf(Descriptor);
 

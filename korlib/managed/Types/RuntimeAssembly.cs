@@ -48,6 +48,8 @@ internal sealed unsafe partial class ImageAssembly : Assembly
 
     public override bool IsCollectible => false;
 
+    public override string ImageRuntimeVersion => "v4.0.30319";
+
     public override bool ReflectionOnly => false;
 
     public override string[] GetManifestResourceNames()
@@ -78,7 +80,9 @@ internal sealed unsafe partial class ImageAssembly : Assembly
     public override Stream? GetManifestResourceStream(Type type, string name) =>
         GetManifestResourceStream(type?.Namespace is string space ? space + "." + name : name);
 
-    public override AssemblyName[] GetReferencedAssemblies() => throw Unsupported.Feature("Assembly.GetReferencedAssemblies");
+    public override ManifestResourceInfo? GetManifestResourceInfo(string resourceName) => GetManifestResourceNames().AsSpan().Contains(resourceName)
+        ? new(null, null, ResourceLocation.Embedded | ResourceLocation.ContainedInManifestFile)
+        : null;
 
     [StructLayout(LayoutKind.Sequential)]
     private readonly record struct Resource(KernelString Name, KernelString Data);

@@ -46,6 +46,9 @@ internal static unsafe class RuntimeHelpersReplacements
     [Replace]
     public static void PrepareDelegate(Delegate d) { }
 
+    [Replace]
+    public static void PrepareMethod(RuntimeMethodHandle method, RuntimeTypeHandle[]? instantiation) { }
+
     /// <summary>Module initialisers have run before Main.</summary>
     [Replace]
     public static void RunModuleConstructor(ModuleHandle module) { }

@@ -32,27 +32,13 @@ internal sealed unsafe partial class ImageType
         }
     }
 
-    public override int GenericParameterPosition => IsGenericParameter
-        ? Descriptors.Rank(Descriptor)
-        : throw new InvalidOperationException(SR.Arg_NotGenericParameter);
-
-    public override bool IsGenericTypeParameter => GetCorElementType() == CorElementType.ELEMENT_TYPE_VAR;
-
-    public override bool IsGenericMethodParameter => GetCorElementType() == CorElementType.ELEMENT_TYPE_MVAR;
-
-    public override MethodBase? DeclaringMethod => IsGenericTypeParameter ? null : throw Unsupported.Feature("Type.DeclaringMethod");
-
-    public override GenericParameterAttributes GenericParameterAttributes => IsGenericParameter
-        ? (GenericParameterAttributes)Descriptors.Attributes(Descriptor)
-        : throw new InvalidOperationException(SR.Arg_NotGenericParameter);
-
-    public override Type[] GetGenericParameterConstraints() => throw Unsupported.Feature("Type.GetGenericParameterConstraints");
-
     public override Type GetGenericTypeDefinition() =>
         IsGenericType ? Of(Descriptors.Definition(Descriptor)) : throw new InvalidOperationException(SR.InvalidOperation_NotGenericType);
 
     public override Type[] GetGenericArguments() =>
-        HasElementTypeImpl() ? Of(Descriptors.Element(Descriptor)).GetGenericArguments() : ToTypes(Descriptors.Arguments(Descriptor));
+        HasElementTypeImpl() ? Of(Descriptors.Element(Descriptor)).GetGenericArguments()
+        : IsFunctionPointer ? []
+        : ToTypes(Descriptors.Arguments(Descriptor).Span);
 
     public override Type MakeGenericType(params Type[] typeArguments)
     {
@@ -70,18 +56,19 @@ internal sealed unsafe partial class ImageType
         fixed (nint* arguments = ToDescriptors(typeArguments))
         {
             return OfNullable(Descriptors.Instantiation(Descriptor, new(arguments, typeArguments.Length))) ??
-                throw Unsupported.AbsentType(TypeNames.Loadable(Descriptor, new KernelSlice<nint>(arguments, typeArguments.Length)));
+                throw Violation(GetGenericArguments(), typeArguments, this) ??
+                    (Exception)Unsupported.AbsentType(TypeNames.Loadable(Descriptor, new KernelSlice<nint>(arguments, typeArguments.Length)));
         }
     }
 
     public static nint[] ToDescriptors(Type[] types) => Array.ConvertAll(types, type => (type ?? throw new ArgumentNullException()).TypeHandle.Value);
 
-    public static Type[] ToTypes(KernelSlice<nint> descriptors)
+    public static Type[] ToTypes(ReadOnlySpan<nint> descriptors)
     {
         Type[] types = descriptors.Length == 0 ? [] : new Type[descriptors.Length];
         for (int i = 0; i < types.Length; i++)
         {
-            types[i] = OfNullable((MethodTable*)descriptors.Data[i]) ?? throw new TypeLoadException("One of the types could not be loaded.");
+            types[i] = OfNullable((MethodTable*)descriptors[i]) ?? throw new TypeLoadException("One of the types could not be loaded.");
         }
 
         return types;

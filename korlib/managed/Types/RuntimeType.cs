@@ -97,13 +97,18 @@ internal sealed unsafe partial class ImageType : TypeInfo
 
     public override bool IsFunctionPointer => GetCorElementType() == CorElementType.ELEMENT_TYPE_FNPTR;
 
+    public override Type GetFunctionPointerReturnType() => FunctionPointerTypes()[0];
+
+    public override Type[] GetFunctionPointerParameterTypes() => FunctionPointerTypes()[1..];
+
+    private Type[] FunctionPointerTypes() =>
+        IsFunctionPointer ? ToTypes(Descriptors.Arguments(Descriptor).Span) : throw new InvalidOperationException(SR.InvalidOperation_NotFunctionPointer);
+
     public override bool IsByRefLike => Descriptor->IsByRefLike;
 
     public override bool IsTypeDefinition => !IsConstructedGenericType && !IsArrayImpl() && !Descriptors.IsOutsideObjectModel(Descriptor);
 
     public override bool IsCOMObjectImpl() => false;
-
-    public override bool IsCollectible => false;
 
     public override bool IsSecurityCritical => true;
 
@@ -136,12 +141,17 @@ internal sealed unsafe partial class ImageType : TypeInfo
 
     // Inheritance.
 
-    public override Type? BaseType => IsActualInterface ? null : IsGenericParameter ? typeof(object) : OfNullable(Descriptor->ParentMethodTable);
+    public override Type? BaseType => IsActualInterface ? null : IsGenericParameter ? BaseOfParameter() : OfNullable(Descriptor->ParentMethodTable);
 
     public override Type[] GetInterfaces()
     {
         Intrinsics.KeepInterfaces();
-        KernelSlice<nint> interfaces = Descriptors.Interfaces(Descriptor);
+        if (IsGenericParameter)
+        {
+            return InterfacesOfParameter();
+        }
+
+        ReadOnlySpan<nint> interfaces = Descriptors.Interfaces(Descriptor).Span;
         return IsArrayImpl() && interfaces.Length == 0 ? throw Unsupported.AbsentMembers(this) : ToTypes(interfaces);
     }
 

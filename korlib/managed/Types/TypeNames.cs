@@ -1,3 +1,4 @@
+using System;
 using System.Reflection;
 using System.Runtime.CompilerServices;
 
@@ -14,6 +15,7 @@ internal static unsafe class TypeNames
     public static string Display(MethodTable* type) =>
         Descriptors.HasElement(type) ? Display(Descriptors.Element(type)) + Suffix(type)
         : Descriptors.IsParameter(type) ? Simple(type)
+        : Descriptors.Kind(type) == CorElementType.ELEMENT_TYPE_FNPTR ? Signature(Descriptors.Arguments(type).Span)
         : Path(type) + Arguments(type, &Display);
 
     /// <summary>Type.FullName, which gives the assembly of each type argument.</summary>
@@ -42,6 +44,17 @@ internal static unsafe class TypeNames
         Descriptors.HasElement(type) ? InCastMessage(Descriptors.Element(type)) + Suffix(type)
         : Descriptors.Declaring(type) != null ? Simple(type) + Arguments(type, &Display)
         : Display(type);
+
+    private static string Signature(ReadOnlySpan<nint> types)
+    {
+        string text = Display((MethodTable*)types[0]) + "(";
+        for (int i = 1; i < types.Length; i++)
+        {
+            text += (i == 1 ? "" : ", ") + Display((MethodTable*)types[i]);
+        }
+
+        return text + ")";
+    }
 
     private static string Bracketed(MethodTable* type) => "[" + AssemblyQualified(type) + "]";
 

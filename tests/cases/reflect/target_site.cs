@@ -27,6 +27,7 @@ static class Program
             MethodBase site = e.TargetSite;
             Console.WriteLine($"{site.Name} {site.DeclaringType == typeof(Parser)} {site.IsStatic} {site.GetParameters()[0].Name}");
             Console.WriteLine($"{site.GetCustomAttribute<DescriptionAttribute>()?.Description} {site == new StackTrace(e).GetFrame(0).GetMethod()}");
+            Console.WriteLine($"{site} {((MethodInfo)site).ReturnType} {site == typeof(Parser).GetMethod(site.Name, Array.ConvertAll(site.GetParameters(), p => p.ParameterType))}");
         }
     }
 
@@ -35,5 +36,14 @@ static class Program
         int position = 0;
         Show(() => Parser.Fail(1));
         Show(() => new Parser().Fail("", ref position));
+        Console.WriteLine(MethodBase.GetCurrentMethod());
+        try
+        {
+            int.Parse("x");
+        }
+        catch (FormatException e)
+        {
+            Console.WriteLine($"{e.TargetSite is MethodInfo} {e.TargetSite.DeclaringType} {e.TargetSite.Name}");
+        }
     }
 }
