@@ -176,10 +176,7 @@ func MarkBlocks(blocks Blocks, rows []metadata.Clause) []*Clause {
 		c := &Clause{Index: i, Kind: row.Kind, Class: row.Class, Try: Range{row.TryBegin, row.TryEnd}, Handler: Range{row.HandlerBegin, row.HandlerEnd}}
 		if row.Kind == metadata.ClauseFilter {
 			c.Filter = Range{row.FilterBegin, row.HandlerBegin}
-			blocks.mark(c.Filter, InFilter, func(b *Block) {
-				b.enterHandler(c, c.Filter)
-				b.checkStaysIn(c.Filter)
-			})
+			blocks.mark(c.Filter, InFilter, func(b *Block) { b.enterHandler(c, c.Filter) })
 		}
 		blocks.mark(c.Handler, InHandler, func(b *Block) { b.enterHandler(c, c.Handler) })
 		blocks.mark(c.Try, InTry, func(b *Block) {
@@ -227,16 +224,6 @@ func (b *Block) enterHandler(c *Clause, part Range) {
 	}
 }
 
-// checkStaysIn rejects the whole method for a filter that jumps out. Were only
-// the filter to throw, it would merely decline, and nobody would hear of it.
-func (b *Block) checkStaysIn(filter Range) {
-	for instruction := range b.Instructions {
-		if instruction.Op == opcode.Ret || instruction.Op.Operand() == opcode.OperandTarget && !filter.Contains(instruction.Target()) {
-			invalid("%v exits a filter", instruction.Op)
-		}
-	}
-}
-
 // partAt returns the filter if it holds offset, or else the handler.
 func (c *Clause) partAt(offset int) Range {
 	if c.Filter.Contains(offset) {
@@ -245,15 +232,33 @@ func (c *Clause) partAt(offset int) Range {
 	return c.Handler
 }
 
+// catches reports whether the handler takes the exception, which a finally or fault lets go on.
+func (c *Clause) catches() bool {
+	return c.Kind == metadata.ClauseCatch || c.Kind == metadata.ClauseFilter
+}
+
+func (c *Clause) parts() [3]Range { return [...]Range{c.Try, c.Filter, c.Handler} }
+
 func checkNesting(earlier, later *Clause) {
-	for _, a := range [...]Range{earlier.Try, earlier.Filter, earlier.Handler} {
-		for _, b := range [...]Range{later.Try, later.Filter, later.Handler} {
-			if a.overlaps(b) && !a.covers(b) && !b.covers(a) {
-				invalid("clauses %d and %d overlap", earlier.Index, later.Index)
+	switch {
+	case earlier.Try.covers(later.Try) && earlier.Try != later.Try:
+		invalid("clause %d comes before clause %d, which it encloses", earlier.Index, later.Index)
+	case !earlier.nestsWith(later) && !later.nestsWith(earlier):
+		invalid("clauses %d and %d overlap", earlier.Index, later.Index)
+	}
+}
+
+// nestsWith reports whether c lies wholly within one part of other, or apart from all but a try that they share.
+func (c *Clause) nestsWith(other *Clause) bool {
+	for _, part := range other.parts() {
+		if part.covers(c.Try) && part.covers(c.Handler) && (c.Filter == Range{} || part.covers(c.Filter)) {
+			return true
+		}
+		for _, own := range c.parts() {
+			if own.overlaps(part) && (own != c.Try || part != other.Try || own != part) {
+				return false
 			}
 		}
 	}
-	if earlier.Try.covers(later.Try) && earlier.Try != later.Try {
-		invalid("clause %d comes before clause %d, which it encloses", earlier.Index, later.Index)
-	}
+	return true
 }

@@ -81,9 +81,8 @@ func TestInvalidBlocks(t *testing.T) {
 		{"outside the method", []byte{branchShort, 100, ret}, nil},
 		{"outside the method", nops(2), []metadata.Clause{clause(catch, 0, 1, 1, 9)}},
 		{"overlap", nops(6), []metadata.Clause{clause(catch, 0, 2, 4, 5), clause(catch, 1, 3, 5, 6)}},
-		{"exits a filter", []byte{nop, branchShort, 1, nop, ret}, []metadata.Clause{
-			{Kind: metadata.ClauseFilter, TryEnd: 1, FilterBegin: 1, HandlerBegin: 3, HandlerEnd: 4},
-		}},
+		{"overlap", nops(3), []metadata.Clause{clause(catch, 0, 1, 2, 3), clause(catch, 1, 2, 2, 3)}},
+		{"overlap", nops(5), []metadata.Clause{clause(catch, 1, 2, 4, 5), clause(catch, 0, 3, 3, 4)}},
 		{"handles its own try", nops(3), []metadata.Clause{clause(catch, 0, 2, 1, 3)}},
 		{"which it encloses", nops(6), []metadata.Clause{clause(catch, 0, 4, 4, 5), clause(catch, 1, 2, 2, 3)}},
 		{"no instruction", []byte{loadInt32, 0, 0, 0, 0, nop, ret}, []metadata.Clause{clause(catch, 2, 5, 5, 6)}},

@@ -261,7 +261,7 @@ func (im *importer) importCall(in opcode.Instruction) bool {
 
 // isTailCall reports whether a call has the tail prefix, and nothing it needs lies in this frame.
 func (im *importer) isTailCall(result *types.Type, args []operand) bool {
-	if !im.prefixes.tail || im.node.block.Flags != 0 {
+	if !im.prefixes.tail {
 		return false
 	}
 	for _, arg := range args {
@@ -295,8 +295,8 @@ func (im *importer) importCalli(in opcode.Instruction) bool {
 
 func (im *importer) importJmp(in opcode.Instruction) {
 	m := im.methodOperand(in)
-	if im.node.block.Flags != 0 || len(im.stack) > 0 || len(m.ParamTypes()) != im.argCount {
-		invalid("jmp needs an empty stack, no try around it, and the same signature")
+	if len(m.ParamTypes()) != im.argCount || m.Signature().Result != im.code.Signature().Result {
+		invalid("jmp needs a method with the same signature")
 	}
 	args := make([]operand, im.argCount)
 	for i := range args {

@@ -148,7 +148,7 @@ func (e *emitter) defineMethod(m *types.Method) {
 func (e *emitter) trap(err *types.LoadError) {
 	problem := *err
 	if problem.Failure == types.InvalidProgram {
-		problem.Message = fmt.Sprintf("Invalid CIL at offset %#x of %s: %s.", e.Pos.Offset, e.Func.Symbol.Name, problem.Message)
+		problem.Message = fmt.Sprintf("Invalid CIL in %s: %s.", e.Func.Symbol.Name, problem.Message)
 	}
 	e.Call(e.Of(symbols.Trap(problem)))
 }

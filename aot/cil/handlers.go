@@ -110,7 +110,7 @@ func (im *importer) enterReachedPad() bool {
 	c := t.clause
 	h := &handler{clause: c, outer: t.within}
 	im.Block, im.Clause, im.Pos.Offset, im.stack = t.lowered.Pad, nil, int32(c.Handler.Begin), nil
-	if c.Kind == metadata.ClauseFinally || c.Kind == metadata.ClauseFault {
+	if !c.catches() {
 		h.caught = im.caughtWords()
 		if sharesFinally(c) {
 			im.enterSharedByThrow(t, h.caught)
@@ -143,14 +143,6 @@ func (im *importer) pushException(exception *ir.Value) {
 // leave goes to target by way of the finally of each try that it leaves, from c outward.
 func (im *importer) leave(c *Clause, within *handler, target *Block) {
 	im.stack = im.stack[:0]
-	for h := within; h != within.around(target.Begin); h = h.outer {
-		if h.clause.Kind == metadata.ClauseFinally || h.clause.Kind == metadata.ClauseFault {
-			invalid("leave exits a finally or fault")
-		}
-	}
-	if h := within.around(target.Begin); target.Handler != im.filter && (h == nil || h.clause != target.Handler) {
-		invalid("leave enters a handler or exits a filter")
-	}
 	for ; c != nil && !c.Try.Contains(target.Begin); c = c.Outer {
 		if sharesFinally(c) {
 			im.enterSharedByLeave(im.try(c, within), target)
@@ -178,8 +170,6 @@ func (t *try) exit(target *Block) *handler {
 
 func (im *importer) endFinally() {
 	switch h := im.node.handler; {
-	case h == nil || h.clause.Kind != metadata.ClauseFinally && h.clause.Kind != metadata.ClauseFault:
-		invalid("endfinally is outside a finally or fault")
 	case h.shared != nil:
 		im.Jump(h.shared.end)
 	case h.next != nil:
@@ -190,13 +180,11 @@ func (im *importer) endFinally() {
 }
 
 func (im *importer) rethrow() {
-	for h := im.node.handler; h != nil; h = h.outer {
-		if h.clause.Kind == metadata.ClauseCatch || h.clause.Kind == metadata.ClauseFilter {
-			im.helper(symbols.Rethrow, object(h.caught[0], nil))
-			return
-		}
+	h := im.node.handler
+	for !h.clause.catches() {
+		h = h.outer
 	}
-	invalid("rethrow is outside a catch")
+	im.helper(symbols.Rethrow, object(h.caught[0], nil))
 }
 
 // importFilter builds (exception, environment) -> verdict.
@@ -211,8 +199,5 @@ func (e *emitter) importFilter(m *types.Method, clause int) {
 }
 
 func (im *importer) endFilter() {
-	if im.filter == nil {
-		invalid("endfilter is outside a filter")
-	}
 	im.Return(im.Emit(ir.OpEq, ir.I32, im.convertKind(im.pop(), int32Kind), im.int32(1).value))
 }

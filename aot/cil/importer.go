@@ -79,6 +79,9 @@ func (e *emitter) newImporter(m *types.Method) *importer {
 
 func (e *emitter) importMethod(m *types.Method) {
 	im := e.newImporter(m)
+	if !im.assembly.IsFramework && im.assembly != e.Runtime {
+		Validate(im.assembly.File, im.code.Token, im.cil, im.blocks, im.clauses)
+	}
 	e.body.ILBytes = len(im.cil.Code)
 	im.declareLocals(nil)
 	im.initializeLocals()
@@ -99,6 +102,9 @@ func (im *importer) run() {
 		}
 		im.node, im.work = im.work[last], im.work[:last]
 		if err := types.Try(im.importNode); err != nil {
+			if err.Failure == types.InvalidProgram {
+				err = &types.LoadError{Failure: err.Failure, Message: atOffset(int(im.Pos.Offset), err.Message)}
+			}
 			im.trap(err)
 		}
 	}
@@ -131,21 +137,7 @@ func (im *importer) importNode() {
 
 // successor returns where a branch from the current block to offset goes.
 func (im *importer) successor(offset int) *ir.Block {
-	from, to := im.node.block, im.blocks.At(offset)
-	if from.Handler != to.Handler || from.Flags&InFilter != to.Flags&InFilter {
-		invalid("a branch enters or leaves a handler")
-	}
-	im.checkTryEntry(from, to)
-	return im.edge(to, im.node.handler)
-}
-
-// checkTryEntry rejects a jump into the middle of a try. Only its own catch may go back there.
-func (im *importer) checkTryEntry(from, to *Block) {
-	for c := to.Try; c != nil && !c.Try.Contains(from.Begin); c = c.Outer {
-		if c.Try.Begin != to.Begin && from.Handler == nil {
-			invalid("a branch enters the middle of a try")
-		}
-	}
+	return im.edge(im.blocks.At(offset), im.node.handler)
 }
 
 func (im *importer) nodeOf(key nodeKey) *node {
@@ -176,9 +168,6 @@ func (im *importer) edge(block *Block, within *handler) *ir.Block {
 	}
 	if n.stack != nil {
 		return n.entry
-	}
-	if len(im.stack) != len(n.merge) {
-		invalid("the stack differs in depth on two paths to offset %#x", block.Begin)
 	}
 	for depth, v := range im.stack {
 		if place := &n.merge[depth]; v.kind > kindOf(place.typ.ScalarKind()) && v.kind != structKind {
@@ -274,9 +263,6 @@ func (im *importer) popTwo() (first, second operand) {
 // popMany returns the top n operands, which the next push overwrites.
 func (im *importer) popMany(n int) []operand {
 	rest := len(im.stack) - n
-	if rest < 0 {
-		invalid("the stack is empty")
-	}
 	top := im.stack[rest:]
 	im.stack = im.stack[:rest]
 	return top
@@ -393,8 +379,8 @@ func (im *importer) importInstruction(in opcode.Instruction) bool {
 	case opcode.Ldvirtftn:
 		im.push(scalar(nativeKind, im.virtualAddress(im.methodOperand(in), im.checked(im.pop()))))
 
-	case opcode.Invalid, opcode.Arglist:
-		invalid("the instruction is unknown, or only for varargs")
+	case opcode.Arglist:
+		invalid("the vararg calling convention is not supported")
 	default:
 		if !im.importArithmetic(in) && !im.importMemory(in) && !im.importArray(in) {
 			im.importObject(in)
@@ -404,9 +390,6 @@ func (im *importer) importInstruction(in opcode.Instruction) bool {
 }
 
 func (im *importer) importReturn() {
-	if im.node.block.Flags != 0 {
-		invalid("ret is inside a try or handler")
-	}
 	var result operand
 	t := im.code.Signature().Result
 	if !t.IsVoid() {

@@ -204,7 +204,11 @@ func (e *emitter) reinterpret(v operand, t *types.Type) operand {
 
 // coerce converts v as storing it in a variable of a scalar type does.
 func (e *emitter) coerce(v operand, element metadata.ElementType) *ir.Value {
-	value := e.convertKind(v, kindOf(element))
+	to := kindOf(element)
+	if min(v.kind, to) == int32Kind && max(v.kind, to) == objectKind {
+		invalid("an int32 and an object meet on the stack")
+	}
+	value := e.convertKind(v, to)
 	if width := widthOf(element); width != ir.Whole && width != v.width {
 		return e.Extend(ir.I32, width, value)
 	}

@@ -82,9 +82,6 @@ const (
 	signatureGeneric       = 0x10
 	signatureHasThis       = 0x20
 	signatureExplicitThis  = 0x40
-
-	// maxNesting bounds recursion on damaged input.
-	maxNesting = 1000
 )
 
 // A MethodSig is the signature of a method, property or function pointer.
@@ -119,6 +116,20 @@ func (f *File) MethodSig(signature Signature) *MethodSig {
 	return r.methodSig(0)
 }
 
+// CallSignature decodes the signature of what a call, calli or newobj names.
+func (f *File) CallSignature(token Token) *MethodSig {
+	if token.Table() == TableMethodSpec {
+		token = f.row(TableMethodSpec, token).token(0)
+	}
+	switch token.Table() {
+	case TableMethodDef:
+		return f.MethodSig(f.MethodDef(token).Signature)
+	case TableStandAloneSig:
+		return f.MethodSig(f.StandAloneSig(token))
+	}
+	return f.MethodSig(f.MemberRef(token).Signature)
+}
+
 // Locals decodes the types of a Body's locals. The token may be zero.
 func (f *File) Locals(standAloneSig Token) []TypeSig {
 	if standAloneSig.IsNil() {
@@ -145,8 +156,8 @@ func (r *reader) methodSig(depth int) *MethodSig {
 	if first&signatureGeneric != 0 {
 		sig.GenericCount = int(r.compressed())
 	}
-	sig.FixedCount = r.count()
-	sig.Params = make([]TypeSig, sig.FixedCount)
+	sig.Params = r.typeSlots(depth)
+	sig.FixedCount = len(sig.Params)
 	r.typeSig(&sig.Return, depth)
 	for i := range sig.Params {
 		if ElementType(r.peek()) == elementSentinel {
@@ -158,8 +169,17 @@ func (r *reader) methodSig(depth int) *MethodSig {
 	return sig
 }
 
+// typeSlots reads the length of a list of types, and makes room for them.
+func (r *reader) typeSlots(depth int) []TypeSig {
+	count := r.count()
+	if count > maxVariables || depth > 0 && count > maxTypeArguments {
+		r.file.fail("a signature lists %d types", count)
+	}
+	return make([]TypeSig, count)
+}
+
 func (r *reader) typeSigs(depth int) []TypeSig {
-	sigs := make([]TypeSig, r.count())
+	sigs := r.typeSlots(depth)
 	for i := range sigs {
 		r.typeSig(&sigs[i], depth)
 	}
@@ -176,7 +196,7 @@ func (r *reader) typeToken() Token { return r.file.decode(typeDefOrRef, r.compre
 
 func (r *reader) typeSig(sig *TypeSig, depth int) {
 	if depth++; depth > maxNesting {
-		r.file.fail("a signature nests too deeply")
+		r.file.fail("a signature nests more than %d deep", maxNesting)
 	}
 	for {
 		switch sig.Kind = ElementType(r.byte()); sig.Kind {
