@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -25,13 +24,6 @@ import (
 var record = flag.Bool("record", false, "make each case's NAME.out with dotnet, and run nothing else")
 
 var repeat = flag.Int("repeat", 1, "run each image this many times in a row, and once under stress")
-
-// TestMain spares the builds in this process most of Go's collections, which would take a third of their time.
-func TestMain(m *testing.M) {
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(3 << 30)
-	m.Run()
-}
 
 // A machine is how the cases of a group are run. Zero values are the defaults.
 type machine struct {
@@ -158,7 +150,5 @@ func recordOutput(t *testing.T, assembly, path string, m machine) {
 	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
 		code = 128 + int(status.Signal())
 	}
-	if err := os.WriteFile(path, []byte(transcript(stdout, code)), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	writeFile(t, path, []byte(transcript(stdout, code)))
 }

@@ -21,10 +21,7 @@ func TestScripts(t *testing.T) {
 	dotnet := sdktest.Find(t)
 	sdktest.Tool(t, qemu.Emulator)
 	sdktest.Tool(t, "ilasm")
-	bin := t.TempDir()
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "../cmd/redline").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	bin := filepath.Dir(redlineBinary(t))
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		t.Fatal(err)

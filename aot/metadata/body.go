@@ -57,6 +57,9 @@ func (f *File) Body(method Token) *Body {
 	body.Locals = Token(r.uint32())
 	r.skip(headerSize - 12)
 	body.Code = r.bytes(codeSize)
+	if codeSize > maxCodeSize {
+		f.fail("a method has more than %d MiB of CIL", maxCodeSize>>20)
+	}
 	if flags&moreSections != 0 {
 		r.skip(-(rva + codeSize) & 3)
 		for r.bodySection(body) {
@@ -82,6 +85,9 @@ func (r *reader) bodySection(body *Body) bool {
 		return header&moreSections != 0
 	}
 	// Some compilers leave the header out of the size; rounding down suits both.
+	if len(body.Clauses)+int(size/clauseSize) > maxClauses {
+		r.file.fail("a method has more than %d exception clauses", maxClauses)
+	}
 	for range size / clauseSize {
 		body.Clauses = append(body.Clauses, r.clause(header&fat != 0, len(body.Code)))
 	}

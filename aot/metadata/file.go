@@ -17,7 +17,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
+	"github.com/edsrzf/mmap-go"
 )
 
 // A File is an assembly, or the metadata of a portable PDB. The strings and
@@ -95,7 +95,7 @@ func mapFile(path string) ([]byte, error) {
 	if !info.Mode().IsRegular() || info.Size() == 0 {
 		return nil, &FormatError{Path: path, Reason: "it is empty or not a regular file"}
 	}
-	data, err := unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_PRIVATE)
+	data, err := mmap.Map(file, mmap.RDONLY, 0)
 	if err != nil {
 		return nil, &os.PathError{Op: "map", Path: path, Err: err}
 	}

@@ -44,7 +44,7 @@ func (f *File) OpenPDB() (pdb *PDB) {
 			}
 		case embedded:
 			entry.skip(8)
-			if data, err := io.ReadAll(flate.NewReader(bytes.NewReader(entry.data))); err == nil {
+			if data, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(entry.data)), maxUnpacked)); err == nil {
 				pdb = parsePDB(f.Path, data, id)
 			}
 		}
@@ -132,8 +132,12 @@ func (p *PDB) documentName(number uint32) string {
 	r := p.file.reader(p.file.row(TableDocument, TableDocument.Token(number)).blob(0))
 	separator := strings.TrimPrefix(string(rune(r.byte())), "\x00")
 	var parts []string
-	for len(r.data) > 0 {
-		parts = append(parts, aliasString(p.file.blobAt(r.compressed())))
+	for length := 0; len(r.data) > 0; {
+		part := aliasString(p.file.blobAt(r.compressed()))
+		if length += len(part) + 1; length > maxPath {
+			p.file.fail("a document's name is too long")
+		}
+		parts = append(parts, part)
 	}
 	return strings.Join(parts, separator)
 }

@@ -93,7 +93,7 @@ func (f *File) bytesFrom(rva uint32) []byte {
 func (f *File) bytesAt(rva, size uint32) []byte {
 	s := f.sectionOf(rva)
 	start := rva - s.rva
-	if end := uint64(start) + uint64(size); end > uint64(len(s.data)) && end <= uint64(s.virtualSize) {
+	if end := uint64(start) + uint64(size); end > uint64(len(s.data)) && end <= uint64(s.virtualSize) && size <= maxUnpacked {
 		padded := make([]byte, size)
 		copy(padded, s.data[min(int(start), len(s.data)):])
 		return padded

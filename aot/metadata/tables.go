@@ -166,7 +166,7 @@ func (r row) list(index int) Range {
 func (f *File) owner(table Table, index int, member Token) Token {
 	t := &f.tables[table]
 	number := sort.Search(int(t.rows), func(i int) bool { return t.value(uint32(i+1), index) > member.Row() })
-	if number == 0 {
+	if number == 0 || !(row{f, table, uint32(number)}).list(index).Contains(member) {
 		f.fail("%v has no owner", member)
 	}
 	return table.Token(uint32(number))

@@ -161,7 +161,7 @@ func (a *Assembly) resolveTypeRef(token metadata.Token) *Definition {
 func (a *Assembly) checkNesting(token metadata.Token, enclosing func(metadata.Token) metadata.Token) {
 	for outer, depth := token, 0; outer.Table() == token.Table(); outer, depth = enclosing(outer), depth+1 {
 		if depth > maxAncestry {
-			panic(&metadata.FormatError{Path: a.File.Path, Reason: fmt.Sprintf("type %v is nested in itself", token)})
+			panic(&metadata.FormatError{Path: a.File.Path, Reason: fmt.Sprintf("type %v is nested in itself, or more than %d deep", token, maxAncestry)})
 		}
 	}
 }

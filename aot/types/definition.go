@@ -28,6 +28,7 @@ type Definition struct {
 	overrides   lazy[map[string][]metadata.MethodImpl]
 	namedParams lazy[[]*Type]
 	isByRefLike lazy[bool]
+	checked     lazy[bool]
 
 	mutex     sync.Mutex
 	instances map[string]*Type
@@ -171,7 +172,7 @@ func (a *Assembly) Attribute(token metadata.Token, namespace, name string) (meta
 // IsPublic reports whether other assemblies can name the type.
 func (d *Definition) IsPublic() bool {
 	visibility := d.Flags & metadata.TypeVisibilityMask
-	return visibility == metadata.TypePublic || visibility == metadata.TypeNestedPublic && d.Enclosing.IsPublic()
+	return visibility == metadata.TypePublic || visibility == metadata.TypeNestedPublic && d.Enclosing != nil && d.Enclosing.IsPublic()
 }
 
 // Namespaces of the attributes that the compiler reads.

@@ -108,7 +108,7 @@ type member struct {
 func (t *Type) fieldLayout(depth int) *Layout {
 	return t.layout.get(func() *Layout {
 		if depth > maxAncestry {
-			Fail(TypeLoad, "'%s' contains itself.", t.Definition.FullName)
+			t.Definition.refuse("it contains itself, or structs more than %d deep", maxAncestry)
 		}
 		layout := &Layout{Align: 1, offsets: make([]int, len(t.Fields()))}
 		if t.IsReference() {
@@ -137,9 +137,13 @@ func (l *Layout) place(t *Type, members []member) {
 		declared = metadata.ClassLayout{}
 		slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(b.priority(), a.priority()) })
 	}
+	if declared.Size > maxSize || declared.Packing&(declared.Packing-1) != 0 {
+		d.refuse("its declared size is too large, or its packing is not a power of two")
+	}
 	repeat := 1
-	if arguments, ok := d.Attribute(CompilerServices, "InlineArrayAttribute"); ok && len(members) == 1 {
-		repeat = int(arguments.Fixed[0].(int32))
+	if arguments, ok := d.Attribute(CompilerServices, "InlineArrayAttribute"); ok && len(members) == 1 && len(arguments.Fixed) == 1 {
+		length, _ := arguments.Fixed[0].(int32)
+		repeat = int(length)
 	}
 
 	start := l.Size
@@ -161,7 +165,7 @@ func (l *Layout) place(t *Type, members []member) {
 			offset += start
 		}
 		if offset+m.Size*repeat > maxSize || repeat < 1 || m.References != nil && offset%wordSize != 0 {
-			Fail(TypeLoad, "Could not load type '%s': its field %s is too large or badly placed.", t, m.field.Name)
+			d.refuse("its field %s is too large or badly placed", m.field.Name)
 		}
 		l.offsets[m.field.index] = offset
 		l.Size, l.Align = max(l.Size, offset+m.Size*repeat), max(l.Align, align)
@@ -207,7 +211,7 @@ func (l *Layout) checkOverlaps(t *Type, members []member) {
 		start := l.offsets[m.field.index]
 		for word := start &^ (wordSize - 1); l.References != nil && word < start+m.Size; word += wordSize {
 			if l.holdsReference(word) && !m.holdsReference(word-start) {
-				Fail(TypeLoad, "Could not load type '%s' because it contains an object field at offset %d that is incorrectly aligned or overlapped by a non-object field.", t, word)
+				t.Definition.refuse("it contains an object field at offset %d that is incorrectly aligned or overlapped by a non-object field", word)
 			}
 		}
 	}

@@ -132,7 +132,12 @@ func (t *Type) derive(kind metadata.ElementType, rank int) *Type {
 func (t *Type) Vector() *Type { return t.derive(metadata.ElementSZArray, 1) }
 
 // ArrayOfRank returns the array of t that has lower bounds.
-func (t *Type) ArrayOfRank(rank int) *Type { return t.derive(metadata.ElementArray, max(rank, 1)) }
+func (t *Type) ArrayOfRank(rank int) *Type {
+	if rank > maxRank {
+		Fail(TypeLoad, "An array of '%s' has more than %d dimensions.", t, maxRank)
+	}
+	return t.derive(metadata.ElementArray, max(rank, 1))
+}
 
 // Pointer returns t*.
 func (t *Type) Pointer() *Type { return t.derive(metadata.ElementPtr, 0) }
@@ -256,11 +261,11 @@ func (t *Type) Is(fullName string) bool {
 func (t *Type) Underlying() *Type {
 	if t.IsEnum() {
 		for _, field := range t.Fields() {
-			if !field.IsStatic() {
+			if !field.IsStatic() && field.Type().IsPrimitive() {
 				return field.Type()
 			}
 		}
-		Fail(TypeLoad, "The enum '%s' has no value field.", t)
+		t.Definition.refuse("it is an enum with no field of a primitive type")
 	}
 	return t
 }
@@ -275,26 +280,12 @@ func (t *Type) Base() *Type {
 		return nil
 	}
 	return t.base.get(func() *Type {
-		d.mustExist()
+		d.check()
 		if d.row.Extends.IsNil() {
 			return nil
 		}
-		d.checkAncestry()
 		return d.Assembly.Type(d.row.Extends, t.Context())
 	})
-}
-
-// maxAncestry bounds inheritance and containment, which bad metadata can make cyclic.
-const maxAncestry = 500
-
-func (d *Definition) checkAncestry() {
-	ancestor := d
-	for count := 0; ancestor != nil && !ancestor.row.Extends.IsNil(); count++ {
-		if count > maxAncestry {
-			Fail(TypeLoad, "'%s' derives from itself.", d.FullName)
-		}
-		ancestor = ancestor.Assembly.Type(ancestor.row.Extends, Context{}).Definition
-	}
 }
 
 // Ancestors yields t and then each class that it derives from.
@@ -315,7 +306,7 @@ func (t *Type) ancestor(d *Definition) *Type {
 }
 
 // declaredInterfaces returns the interfaces that t names, and those they name.
-func (t *Type) declaredInterfaces(depth int) []*Type {
+func (t *Type) declaredInterfaces() []*Type {
 	return t.declared.get(func() (declared []*Type) {
 		d := t.Definition
 		if t.IsVector() && t.Elem.Kind != metadata.ElementPtr && t.Elem.Kind != metadata.ElementFnPtr {
@@ -326,13 +317,10 @@ func (t *Type) declaredInterfaces(depth int) []*Type {
 		if d == nil {
 			return declared
 		}
-		d.mustExist()
-		if depth > maxAncestry {
-			Fail(TypeLoad, "'%s' implements itself.", d.FullName)
-		}
+		d.check()
 		for _, token := range d.Assembly.File.Interfaces(d.Token) {
 			named := d.Assembly.Type(token, t.Context())
-			declared = appendNew(appendNew(declared, named), named.declaredInterfaces(depth+1)...)
+			declared = appendNew(appendNew(declared, named), named.declaredInterfaces()...)
 		}
 		return declared
 	})
@@ -345,7 +333,7 @@ func (t *Type) Interfaces() []*Type {
 		if base := t.Base(); base != nil {
 			inherited = slices.Clip(base.Interfaces())
 		}
-		return appendNew(inherited, t.declaredInterfaces(0)...)
+		return appendNew(inherited, t.declaredInterfaces()...)
 	})
 }
 

@@ -29,7 +29,9 @@ func (t *Type) Implementation(m *Method) *Method {
 	if found == nil || found.IsAbstract() {
 		Fail(TypeLoad, "Method '%s' in type '%s' does not have an implementation.", m.Name, t)
 	}
-	return found.Instantiate(m.Args...)
+	found = found.Instantiate(m.Args...)
+	t.checkOverride(m, found)
+	return found
 }
 
 // introduction returns the method that introduced the slot which d fills by its name.
@@ -148,7 +150,7 @@ func (t *Type) ownInterfaceMethod(iface *Type, def *MethodDef) *Method {
 	isPublicVirtual := func(m *MethodDef) bool {
 		return m.IsVirtual() && m.Flags&metadata.MethodAccessMask == metadata.MethodPublic
 	}
-	for _, declared := range formal.declaredInterfaces(0) {
+	for _, declared := range formal.declaredInterfaces() {
 		if declared.Definition != iface.Definition || t.Context().Substitute(declared) != iface {
 			continue
 		}
