@@ -1,3 +1,5 @@
+//go:build linux
+
 package qemu
 
 import (
@@ -16,9 +18,6 @@ import (
 
 	"github.com/redline/redline/korlib/abi"
 )
-
-// Emulator is the program that runs PC images.
-const Emulator = "qemu-system-x86_64"
 
 func runPC(ctx context.Context, path string, options *Options) (int, error) {
 	emulator, err := exec.LookPath(Emulator)

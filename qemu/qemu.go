@@ -1,21 +1,18 @@
 // Package qemu runs an image, carries its streams and exit code, and stops it:
 // a PC image in QEMU, and a Linux image as a process. It may import korlib/abi.
-// Start with Run.
+// Only a Linux host can run images. Start with Run.
 package qemu
 
 import (
 	"context"
-	"debug/elf"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/redline/redline/korlib/abi"
@@ -26,6 +23,8 @@ const (
 	DefaultMemory = 512 << 20
 	// MinMemory is the size of the smallest machine.
 	MinMemory = 16 << 20
+	// Emulator is the program that runs PC images.
+	Emulator = "qemu-system-x86_64"
 )
 
 // ErrTimeout is Run's error when Options.Timeout ran out.
@@ -70,30 +69,7 @@ func Run(ctx context.Context, path string, options Options) (int, error) {
 	if err := options.complete(path); err != nil {
 		return abi.ExitFailure, err
 	}
-	run, err := runnerFor(path)
-	if err != nil {
-		return abi.ExitFailure, err
-	}
-	if options.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, options.Timeout, ErrTimeout)
-		defer cancel()
-	}
-
-	// Linux sends the signal for a parent's death when the thread that started the child ends.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	defer keepTerminal(options.Stdin)()
-	code, err := run(ctx, path, &options)
-	switch cause := context.Cause(ctx); {
-	case err == nil:
-		return code, nil
-	case cause == ErrTimeout:
-		return abi.ExitTimeout, fmt.Errorf("%w after %v", cause, options.Timeout)
-	case cause != nil:
-		return abi.ExitFailure, cause
-	}
-	return abi.ExitFailure, err
+	return run(ctx, path, &options)
 }
 
 // complete checks the options, fills in the defaults, and adds the kernel's settings to the environment.
@@ -138,47 +114,3 @@ func (o *Options) complete(path string) error {
 	o.Environment = (&exec.Cmd{Env: variables}).Environ()
 	return nil
 }
-
-type runner func(ctx context.Context, path string, options *Options) (int, error)
-
-// runnerFor tells the targets apart by the PVH note, the only note of any image.
-func runnerFor(path string) (runner, error) {
-	file, err := elf.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s is not an image: %w", path, err)
-	}
-	defer file.Close()
-	has := func(kind elf.ProgType) bool {
-		return slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == kind })
-	}
-	switch {
-	case file.Machine != elf.EM_X86_64 || file.Type != elf.ET_EXEC || has(elf.PT_INTERP):
-		return nil, fmt.Errorf("%s is not an image that redline built", path)
-	case has(elf.PT_NOTE):
-		return runPC, nil
-	}
-	return runLinux, nil
-}
-
-// command makes a process that dies with ctx, and with this one.
-func command(ctx context.Context, path string, arguments ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, path, arguments...)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-	return cmd
-}
-
-// forwardSignal passes the first of signals to deliver, until stop is called.
-func forwardSignal(signals <-chan os.Signal, deliver func(syscall.Signal)) (stop func()) {
-	stopped := make(chan struct{})
-	go func() {
-		select {
-		case signal := <-signals:
-			deliver(signal.(syscall.Signal))
-		case <-stopped:
-		}
-	}()
-	return func() { close(stopped) }
-}
-
-// signalled is the exit code that a shell gives for death by a signal.
-func signalled(signal syscall.Signal) int { return 128 + int(signal) }

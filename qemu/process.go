@@ -1,3 +1,5 @@
+//go:build linux
+
 package qemu
 
 import (
@@ -7,10 +9,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"syscall"
 )
 
 func runLinux(ctx context.Context, path string, options *Options) (int, error) {
+	if runtime.GOARCH != "amd64" {
+		return 0, errors.New("a linux image runs only on an x86-64 host; a pc image runs here in QEMU")
+	}
 	if options.DebugPort != 0 {
 		return 0, errors.New("only a pc image waits for gdb; run a linux image in gdb itself")
 	}
