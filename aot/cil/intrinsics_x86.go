@@ -10,10 +10,11 @@ import (
 	"github.com/redline/redline/ir"
 )
 
-// isX86V3 reports whether a class of System.Runtime.Intrinsics has instructions that every image may use.
-func isX86V3(fullName string) bool {
+// isAssembled reports whether a class of System.Runtime.Intrinsics has instructions that Redline knows. Every
+// image may use them, but for Aes and Pclmulqdq, whose IsSupported korlib/managed replaces with a test.
+func isAssembled(fullName string) bool {
 	name, ok := strings.CutPrefix(strings.TrimSuffix(fullName, "+X64"), "System.Runtime.Intrinsics.X86.")
-	return ok && strings.Contains(" Sse Sse2 Sse3 Ssse3 Sse41 Sse42 Avx Avx2 Fma Bmi1 Bmi2 Lzcnt Popcnt ", " "+name+" ")
+	return ok && strings.Contains(" X86Base Aes Pclmulqdq Sse Sse2 Sse3 Ssse3 Sse41 Sse42 Avx Avx2 Fma Bmi1 Bmi2 Lzcnt Popcnt ", " "+name+" ")
 }
 
 // x86Instructions gives the instruction for the methods of a name, less any
@@ -62,9 +63,11 @@ const x86Instructions = `
 	MoveHighToLow vmovhlps  MoveLowToHigh vmovlhps  Move vmovq||vmovs?
 	MoveAndDuplicate vmovddup  MoveLowAndDuplicate vmovsldup  MoveHighAndDuplicate vmovshdup  DuplicateOddIndexed vmovshdup
 
+	Encrypt vaesenc  EncryptLast vaesenclast  Decrypt vaesdec  DecryptLast vaesdeclast
+	InverseMixColumns vaesimc  KeygenAssist vaeskeygenassist  CarrylessMultiply vpclmulqdq
 	ParallelBitDeposit pdep  ParallelBitExtract pext  ZeroHighBits bzhi`
 
-// x86Rules gives the rule for each name of a method in the classes of x86-64-v3.
+// x86Rules gives the rule for each name of a method in those classes.
 func x86Rules() map[string]vectorRule {
 	rules := map[string]vectorRule{}
 	words := strings.Fields(x86Instructions)
@@ -88,7 +91,7 @@ func x86Rules() map[string]vectorRule {
 }
 
 func (f *Frontend) hardwareIntrinsic(def *types.MethodDef) intrinsic {
-	supported := isX86V3(def.Owner.FullName)
+	supported := isAssembled(def.Owner.FullName)
 	switch rule := f.x86Rules[def.Name]; {
 	case def.Name == "get_IsSupported":
 		return constantly(supported)

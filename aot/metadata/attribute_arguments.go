@@ -171,7 +171,9 @@ func (spelledTypes) Simple(kind ElementType) TypeSig { return TypeSig{Kind: kind
 
 func (spelledTypes) Enum(string) TypeSig { return TypeSig{Kind: ElementValueType} }
 
-func (spelledTypes) Vector(element TypeSig) TypeSig { return TypeSig{Kind: ElementSZArray, Elem: &element} }
+func (spelledTypes) Vector(element TypeSig) TypeSig {
+	return TypeSig{Kind: ElementSZArray, Elem: &element}
+}
 
 func (spelledTypes) Stored(t TypeSig) (kind ElementType, element TypeSig) {
 	switch t.Kind {

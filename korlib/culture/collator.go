@@ -185,18 +185,18 @@ func (c *Collator) SortKey(text []uint16, key []byte) (length int) {
 		if l == letters {
 			width = 4
 		}
-		count := int(countWeights(r, l))
-		// A weight of zero ends each level.
-		for i := 0; i <= count && length+(count+1)*width <= len(key); i++ {
-			place := i
-			if l == accents && c.Tailoring.Rules.BackwardAccents && i < count {
-				place = count - 1 - i
-			}
-			for weight, b := r.nextWeight(l), width-1; b >= 0; weight, b = weight>>8, b-1 {
-				key[length+place*width+b] = byte(weight)
+		start := length
+		for weight := uint32(1); weight != 0; length += width { // a weight of zero ends each level
+			weight = r.nextWeight(l)
+			for b := 0; b < width && length+width <= len(key); b++ {
+				key[length+b] = byte(weight >> (8 * (width - 1 - b) & 31))
 			}
 		}
-		length += (count + 1) * width
+		if l == accents && c.Tailoring.Rules.BackwardAccents && length <= len(key) {
+			for i, j := start, length-2*width; i < j; i, j = i+width, j-width {
+				key[i], key[i+1], key[j], key[j+1] = key[j], key[j+1], key[i], key[i+1]
+			}
+		}
 	}
 	return length
 }

@@ -121,29 +121,30 @@ func compressSHA2[T word](state *[8]T, block *[16]T) {
 	for i := range block {
 		schedule[i] = magic.ByteSwap(block[i])
 	}
-	for i := 16; i < steps; i++ {
-		x, y := schedule[i-15], schedule[i-2]
-		schedule[i] = schedule[i-16] + schedule[i-7] +
-			(rotateRight(x, 7, 1) ^ rotateRight(x, 18, 8) ^ x>>pick[T](3, 7)) +
-			(rotateRight(y, 17, 19) ^ rotateRight(y, 19, 61) ^ y>>pick[T](10, 6))
-	}
 	a, b, c, d, e, f, g, h := state[0], state[1], state[2], state[3], state[4], state[5], state[6], state[7]
 	for i := 0; i < steps; i += 8 {
-		d, h = stepSHA2(&schedule, i, a, b, c, d, e, f, g, h)
-		c, g = stepSHA2(&schedule, i+1, h, a, b, c, d, e, f, g)
-		b, f = stepSHA2(&schedule, i+2, g, h, a, b, c, d, e, f)
-		a, e = stepSHA2(&schedule, i+3, f, g, h, a, b, c, d, e)
-		h, d = stepSHA2(&schedule, i+4, e, f, g, h, a, b, c, d)
-		g, c = stepSHA2(&schedule, i+5, d, e, f, g, h, a, b, c)
-		f, b = stepSHA2(&schedule, i+6, c, d, e, f, g, h, a, b)
-		e, a = stepSHA2(&schedule, i+7, b, c, d, e, f, g, h, a)
+		extends := i+16 < steps
+		d, h = stepSHA2(&schedule, i, extends, a, b, c, d, e, f, g, h)
+		c, g = stepSHA2(&schedule, i+1, extends, h, a, b, c, d, e, f, g)
+		b, f = stepSHA2(&schedule, i+2, extends, g, h, a, b, c, d, e, f)
+		a, e = stepSHA2(&schedule, i+3, extends, f, g, h, a, b, c, d, e)
+		h, d = stepSHA2(&schedule, i+4, extends, e, f, g, h, a, b, c, d)
+		g, c = stepSHA2(&schedule, i+5, extends, d, e, f, g, h, a, b, c)
+		f, b = stepSHA2(&schedule, i+6, extends, c, d, e, f, g, h, a, b)
+		e, a = stepSHA2(&schedule, i+7, extends, b, c, d, e, f, g, h, a)
 	}
 	*state = [8]T{state[0] + a, state[1] + b, state[2] + c, state[3] + d, state[4] + e, state[5] + f, state[6] + g, state[7] + h}
 }
 
 //redline:inline
 //redline:nobounds
-func stepSHA2[T word](schedule *[80]T, i int, a, b, c, d, e, f, g, h T) (newD, newH T) {
+func stepSHA2[T word](schedule *[80]T, i int, extends bool, a, b, c, d, e, f, g, h T) (newD, newH T) {
+	if extends { // a step is one long chain, which leaves the processor room for this
+		x, y := schedule[i+1], schedule[i+14]
+		schedule[i+16] = schedule[i] + schedule[i+9] +
+			(rotateRight(x, 7, 1) ^ rotateRight(x, 18, 8) ^ x>>pick[T](3, 7)) +
+			(rotateRight(y, 17, 19) ^ rotateRight(y, 19, 61) ^ y>>pick[T](10, 6))
+	}
 	h += schedule[i] + T(cubeRoots[i]>>pick[T](32, 0)) + choose(e, f, g)
 	h += rotateRight(e, 6, 14) ^ rotateRight(e, 11, 18) ^ rotateRight(e, 25, 41)
 	return d + h, h + majority(a, b, c) + (rotateRight(a, 2, 28) ^ rotateRight(a, 13, 34) ^ rotateRight(a, 22, 39))

@@ -69,16 +69,42 @@ func (h *hash) write(data []byte) {
 		if held+taken < size {
 			return
 		}
-		h.compress(&h.partial[0])
+		h.compress(h.partial[:size])
 		data = data[taken:]
 	}
-	for ; len(data) >= size; data = data[size:] {
-		h.compress(&data[0])
+	whole := len(data) &^ (size - 1)
+	if whole > 0 {
+		h.compress(data[:whole])
 	}
-	copy(h.partial[:], data)
+	copy(h.partial[:], data[whole:])
 }
 
-func (h *hash) compress(block *byte) {
+// compress takes one or more whole blocks.
+func (h *hash) compress(data []byte) {
+	switch size := h.algorithm.blockSize(); {
+	case h.algorithm == SHA1 && hasSHAExtensions():
+		magic.CompressSHA1(&h.narrow, &data[0], len(data)/64)
+	case h.algorithm == SHA256 && hasSHAExtensions():
+		magic.CompressSHA256(&h.narrow, &data[0], len(data)/64, &cubeRoots)
+	default:
+		for ; len(data) > 0; data = data[size:] {
+			h.compressBlock(&data[0])
+		}
+	}
+}
+
+// extendedFeatures is what CPUID said, once it has been asked, since under a hypervisor that is slow.
+var extendedFeatures uint32
+
+func hasSHAExtensions() bool {
+	const leaf, sha = 7, 1 << 29
+	if extendedFeatures == 0 {
+		_, extendedFeatures, _, _ = magic.Identify(leaf, 0)
+	}
+	return extendedFeatures&sha != 0
+}
+
+func (h *hash) compressBlock(block *byte) {
 	switch words := magic.AddressOf(block); h.algorithm {
 	case MD5:
 		compressMD5(&h.narrow, magic.At[[16]uint32](words))
@@ -97,7 +123,7 @@ func (h *hash) finish(out *[maxSize]byte) []byte {
 	h.partial[held] = 0x80
 	clear(h.partial[held+1 : size])
 	if held >= size-size/8 {
-		h.compress(&h.partial[0])
+		h.compress(h.partial[:size])
 		clear(h.partial[:size])
 	}
 	bits := h.length * 8
@@ -105,7 +131,7 @@ func (h *hash) finish(out *[maxSize]byte) []byte {
 		bits = magic.ByteSwap(bits)
 	}
 	*magic.At[uint64](magic.AddressOf(&h.partial[size-8])) = bits
-	h.compress(&h.partial[0])
+	h.compress(h.partial[:size])
 
 	narrow, wide := magic.At[[8]uint32](magic.AddressOf(out)), magic.At[[8]uint64](magic.AddressOf(out))
 	for i := range 8 {

@@ -9,9 +9,9 @@ const steep = 0x1p64
 // Neither coordinate is negative, and the larger is far from overflow and underflow.
 //
 //redline:noinline
-func direction(y, x pair, mirrored bool) float64 {
+func direction(y, x float64, mirrored bool) float64 {
 	axis, sign := pair{}, 1.0
-	if y.high > x.high {
+	if y > x {
 		x, y = y, x
 		axis, sign = pair{piHigh / 2, piLow / 2}, -1
 	} else if mirrored {
@@ -23,9 +23,9 @@ func direction(y, x pair, mirrored bool) float64 {
 
 	// Turn the point back by the nearest angle in the table. The tangent u of what is left is at most 1/128.
 	const steps = float64(len(arctangents) - 1)
-	n, index := nearest(y.high/x.high, steps)
+	n, index := nearest(y/x, steps)
 	slope := n * (1 / steps)
-	u := y.minus(x.timesFloat(slope)).over(x.plus(y.timesFloat(slope)))
+	u := pair{y, 0}.minus(product(x, slope)).over(pair{x, 0}.plus(product(y, slope)))
 
 	square := u.high * u.high
 	series := magic.FMA(square, magic.FMA(square, magic.FMA(square, 1.0/9, -1.0/7), 1.0/5), -1.0/3)
@@ -44,7 +44,7 @@ func Atan(x float64) float64 {
 	if a > steep {
 		a = steep
 	}
-	return timesSign(direction(pair{a, 0}, pair{1, 0}, false), x)
+	return timesSign(direction(a, 1, false), x)
 }
 
 // Atan2 returns the angle of the point (x, y), from -pi to pi.
@@ -71,11 +71,34 @@ func Atan2(y, x float64) float64 {
 	case run < 0x1p-512:
 		rise, run = rise*0x1p600, run*0x1p600
 	}
-	return timesSign(direction(pair{rise, 0}, pair{run, 0}, isNegative(x)), y)
+	return timesSign(direction(rise, run, isNegative(x)), y)
 }
 
-// otherLeg returns sqrt(1 - x^2).
-func otherLeg(x float64) pair { return pair{1, 0}.minus(product(x, x)).sqrt() }
+// arcsine returns asin(x), for an x from 0 to 1, as whole steps of the table of sines and a rest.
+//
+//redline:inline
+func arcsine(x float64) (steps float64, rest pair) {
+	// Turn the point (leg, x) of the unit circle back by about the nearest step, and its height is the sine of the rest.
+	leg := pair{1, 0}.minus(product(x, x)).sqrt()
+	lesser := min(x, leg.high)
+	steps, index := nearest(magic.FMA(lesser*lesser, 0.21*lesser, lesser), halfTurn/piHigh)
+	if x > leg.high {
+		steps, index = float64(quarterTurn)-steps, quarterTurn-index
+	}
+	u := sines[(index+quarterTurn)&(turn-1)].timesFloat(x).minus(sines[index&(turn-1)].times(leg))
+	square := u.high * u.high
+	series := magic.FMA(square, magic.FMA(square, magic.FMA(square, magic.FMA(square, 63.0/2816, 35.0/1152), 5.0/112), 3.0/40), 1.0/6)
+	return steps, pair{u.high, magic.FMA(u.high*square, series, u.low)}
+}
+
+// turned rounds the sum of whole steps and a rest.
+//
+//redline:inline
+func turned(steps float64, rest pair) float64 {
+	whole := pair{piHigh / halfTurn, piLow / halfTurn}.timesFloat(steps)
+	s := orderedSum(whole.high, rest.high)
+	return s.high + (s.low + (whole.low + rest.low))
+}
 
 // Asin returns the arcsine of x.
 func Asin(x float64) float64 {
@@ -83,15 +106,17 @@ func Asin(x float64) float64 {
 	case a < tiny:
 		return x
 	case a <= 1:
-		return timesSign(direction(pair{a, 0}, otherLeg(a), false), x)
+		return timesSign(turned(arcsine(a)), x)
 	}
 	return outOfDomain(x)
 }
 
 // Acos returns the arccosine of x.
 func Acos(x float64) float64 {
-	if a := magic.Abs(x); a <= 1 {
-		return direction(otherLeg(a), pair{a, 0}, x < 0)
+	if !(magic.Abs(x) <= 1) {
+		return outOfDomain(x)
 	}
-	return outOfDomain(x)
+	steps, rest := arcsine(magic.Abs(x))
+	sign := timesSign(-1, x)
+	return turned(magic.FMA(sign, steps, float64(quarterTurn)), rest.scaled(sign))
 }

@@ -35,11 +35,6 @@ func Out32(port, value uint32) { lacking[int]() }
 //redline:stub
 func Timestamp() uint64 { return lacking[uint64]() }
 
-// Identify runs CPUID, with a subleaf of zero.
-//
-//redline:stub
-func Identify(leaf uint32) (a, b, c, d uint32) { return lacking[uint32](), 0, 0, 0 }
-
 // FaultAddress reads CR2.
 //
 //redline:stub

@@ -20,7 +20,8 @@ var families = [...]family{
 	{Binary, 0, "x xv xm: vex 66 0F 38", `
 		vpshufb 00, vphaddw 01, vphaddd 02, vphaddsw 03, vpmaddubsw 04, vphsubw 05, vphsubd 06, vphsubsw 07,
 		vpsignb 08, vpsignw 09, vpsignd 0A, vpermilps.variable 0C, vpermilpd.variable 0D, vpermps 16,
-		vpackusdw 2B, vpermd 36, vpcmpgtq 37, vpsrlvd 45, vpsravd 46, vpsllvd 47`},
+		vpackusdw 2B, vpermd 36, vpcmpgtq 37, vpsrlvd 45, vpsravd 46, vpsllvd 47,
+		vaesenc DC, vaesenclast DD, vaesdec DE, vaesdeclast DF`},
 	{Binary, 0, "x xv xm: vex W 66 0F 38", "vpsrlvq 45, vpsllvq 47"},
 	{Binary, 0, "x xv xm: vex F2 0F", "vaddsubps D0, vhaddps 7C, vhsubps 7D, vcvtsd2ss 5A"},
 	{Binary, 0, "x xv xm: vex F3 0F", "vcvtss2sd 5A, vrsqrtss 52, vrcpss 53"},
@@ -32,7 +33,7 @@ var families = [...]family{
 	{Binary, TakesByte, "x xv xm: vex", "vcmp# C2, vshuf? C6"},
 	{Binary, TakesByte, "x xv xm: vex 66 0F 3A", `
 		vpblendd 02, vroundss 0A, vroundsd 0B, vblendps 0C, vblendpd 0D, vpblendw 0E, vpalignr 0F,
-		vinserti128 38, vdpps 40, vdppd 41, vmpsadbw 42, vperm2i128 46`},
+		vinserti128 38, vdpps 40, vdppd 41, vmpsadbw 42, vpclmulqdq 44, vperm2i128 46`},
 	{Binary, TakesByte | NoMemory, "x xv xm: vex 66 0F 3A", "vinsertps 21"},
 	{Binary, TakesByte, "x xv rm: vex", "vpinsrb 66 0F 3A 20, vpinsrw 66 0F C4, vpinsrd 66 0F 3A 22, vpinsrq W 66 0F 3A 22"},
 	{Blend, TakesByte, "x xv xm: vex 66 0F 3A", "vblendvps 4A, vblendvpd 4B, vpblendvb 4C"},
@@ -45,7 +46,7 @@ var families = [...]family{
 		vfnmadd213pd AC, vfnmadd213sd AD, vfnmsub213pd AE, vfnmsub213sd AF`},
 
 	{Unary, 0, "x xm: vex 66 0F 38", `
-		vpabsb 1C, vpabsw 1D, vpabsd 1E, vphminposuw 41,
+		vpabsb 1C, vpabsw 1D, vpabsd 1E, vphminposuw 41, vaesimc DB,
 		vpmovsxbw 20, vpmovsxbd 21, vpmovsxbq 22, vpmovsxwd 23, vpmovsxwq 24, vpmovsxdq 25,
 		vpmovzxbw 30, vpmovzxbd 31, vpmovzxbq 32, vpmovzxwd 33, vpmovzxwq 34, vpmovzxdq 35,
 		vpbroadcastb 78, vpbroadcastw 79, vpbroadcastd 58, vpbroadcastq 59`},
@@ -55,7 +56,8 @@ var families = [...]family{
 		vcvtdq2pd F3 0F E6, vcvtpd2dq F2 0F E6, vcvttpd2dq 66 0F E6`},
 	{Unary, TakesByte, "x xm: vex", `
 		vpshufd 66 0F 70, vpshufhw F3 0F 70, vpshuflw F2 0F 70, vpermq W 66 0F 3A 00,
-		vpermilps 66 0F 3A 04, vpermilpd 66 0F 3A 05, vroundps 66 0F 3A 08, vroundpd 66 0F 3A 09`},
+		vpermilps 66 0F 3A 04, vpermilpd 66 0F 3A 05, vroundps 66 0F 3A 08, vroundpd 66 0F 3A 09,
+		vaeskeygenassist 66 0F 3A DF`},
 	{Unary, TakesByte | NoMemory, "xv xm: vex 66 0F", `
 		vpsrlw.constant 71 /2, vpsraw.constant 71 /4, vpsllw.constant 71 /6,
 		vpsrld.constant 72 /2, vpsrad.constant 72 /4, vpslld.constant 72 /6,

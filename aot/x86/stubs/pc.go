@@ -33,7 +33,7 @@ func timestamp(w *Writer) {
 func identify(w *Writer) {
 	w.push(asm.RBX)
 	w.Move(asm.RAX, asm.RDI)
-	w.Set(asm.RCX, 0)
+	w.Move(asm.RCX, asm.RSI)
 	w.Do(asm.CPUID)
 	w.shift(asm.RSI, asm.RDX, asm.RBX)
 	w.pop(asm.RBX)

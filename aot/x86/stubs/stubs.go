@@ -1,5 +1,5 @@
 // Package stubs is the assembly behind the functions of korlib/magic that are
-// marked //redline:stub. It may import ir, aot/link, aot/x86/asm and korlib/abi.
+// marked //redline:stub. It may import ir, aot/link, aot/x86/asm, aot/x86/simd and korlib/abi.
 // Start with Define.
 package stubs
 
@@ -36,6 +36,10 @@ var stubs = map[string]func(*Writer){
 	"magic.CallPreserving": callPreserving,
 	"magic.Pause":          plain(asm.PAUSE),
 	"magic.RandomWord":     randomWord,
+
+	"magic.DivideWide":     divideWide,
+	"magic.CompressSHA1":   compressSHA1,
+	"magic.CompressSHA256": compressSHA256,
 
 	"magic.SystemCall":   systemCall,
 	"magic.Clone":        clone,

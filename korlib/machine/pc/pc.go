@@ -40,7 +40,7 @@ func Environment() string { return environment }
 
 func Random(buffer []byte) bool {
 	const hasRandom, attempts = 1 << 30, 100
-	if _, _, features, _ := magic.Identify(1); features&hasRandom == 0 {
+	if _, _, features, _ := magic.Identify(1, 0); features&hasRandom == 0 {
 		return false
 	}
 	for failures := 0; len(buffer) > 0; {

@@ -1,4 +1,5 @@
-// Every mode of the AVX comparisons, as a constant and as a variable.
+// Every mode of the AVX comparisons, X86Base, and the instructions for AES.
+#pragma warning disable SYSLIB5004
 using System;
 using System.Runtime.CompilerServices;
 using System.Runtime.Intrinsics;
@@ -23,6 +24,14 @@ foreach (float a in numbers)
             Avx.CompareScalar(x, y, FloatComparisonMode.UnorderedNotGreaterThanNonSignaling).AsInt32()[0]));
     }
 }
+
+Console.WriteLine($"{X86Base.IsSupported} {X86Base.CpuId(7, 0).Ebx >> 5 & 1} {X86Base.CpuId(0xD, 2).Eax}"); // AVX2, and the size of its state
+X86Base.Pause();
+Console.WriteLine($"{X86Base.DivRem(5u, 1u, 7u)} {X86Base.DivRem(5u, -1, 7)} {X86Base.X64.DivRem(5ul, 1ul, 7ul)} {X86Base.X64.DivRem(5ul, -1L, 7L)}");
+Console.WriteLine($"{decimal.MaxValue / 12345678901234567890m} {UInt128.MaxValue / 1234567890123ul}");
+Vector128<byte> block = Vector128<byte>.Indices, key = Aes.KeygenAssist(block * 7, 27);
+Console.WriteLine($"{Aes.IsSupported} {Aes.EncryptLast(Aes.Encrypt(block, key), key)} {Aes.DecryptLast(Aes.Decrypt(block, Aes.InverseMixColumns(key)), key)}");
+Console.WriteLine($"{Pclmulqdq.IsSupported} {Pclmulqdq.CarrylessMultiply(block.AsUInt64(), key.AsUInt64(), 0x10)}");
 
 [MethodImpl(MethodImplOptions.NoInlining)]
 static ushort Variable(Vector128<float> x, Vector128<float> y, FloatComparisonMode mode)
