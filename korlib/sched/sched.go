@@ -20,7 +20,7 @@ type processor struct {
 	idle    *Thread // runs when no other does
 	wake    uint32  // set to end its idling
 	halted  uint32  // it has stopped watching wake
-	_       [32]byte
+	_       [32]byte // fills a cache line
 }
 
 var (

@@ -62,6 +62,14 @@ func blockAt(number uint32) *syncBlock {
 
 // inflate returns o's block, moving what the word holds into a new one if need be. It returns nil if there is no memory.
 func inflate(o abi.Object) *syncBlock {
+	block := tryInflate(o)
+	if block == nil && heap.GiveBack() {
+		block = tryInflate(o)
+	}
+	return block
+}
+
+func tryInflate(o abi.Object) *syncBlock {
 	word := magic.LoadVolatile(syncWord(o))
 	if word&tagBits == blockTag {
 		return blockAt(word & payloadBits)
@@ -121,25 +129,39 @@ func freeSyncBlock(number uint32) {
 
 // sweepSyncBlocks frees the blocks of dead objects, while the world is stopped.
 func sweepSyncBlocks(full bool) {
-	if full {
-		for number := syncBlocks.last; number > 0; number-- {
-			sweepSyncBlock(number)
+	table := &syncBlocks
+	for number := table.recent; number != 0 && !full; {
+		next := blockAt(number).next
+		if !blockAt(number).survives() {
+			freeSyncBlock(number)
 		}
-		syncBlocks.recent = 0
+		number = next
 	}
-	for syncBlocks.recent != 0 {
-		number := syncBlocks.recent
-		syncBlocks.recent = blockAt(number).next
-		sweepSyncBlock(number)
+	if table.recent = 0; !full {
+		return
 	}
-}
 
-func sweepSyncBlock(number uint32) {
-	if block := blockAt(number); block.object != 0 {
-		if block.object = heap.Survivor(block.object); block.object == 0 {
+	// From the top down, so that the lowest blocks are used next and the table can shrink.
+	table.free = 0
+	for number := table.last; number > 0; number-- {
+		switch {
+		case blockAt(number).survives():
+		case number == table.last:
+			table.last--
+		default:
 			freeSyncBlock(number)
 		}
 	}
+	if needed := (uintptr(table.last+1)*blockSize + abi.PageSize - 1) &^ (abi.PageSize - 1); needed < table.committed {
+		machine.Release(table.start+magic.Address(needed), table.committed-needed)
+		table.committed = needed
+	}
+}
+
+// survives follows b's object through a collection, and reports whether it lives.
+func (b *syncBlock) survives() bool {
+	b.object = heap.Survivor(b.object)
+	return b.object != 0
 }
 
 // KnownHash returns o's identity hash, or zero if it has none yet.

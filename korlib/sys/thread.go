@@ -20,6 +20,7 @@ type Thread struct {
 	running     *sched.Thread // from when it starts
 	ended       Waitable
 	mutexes     *Waitable // that it owns
+	nextFree    *Thread
 }
 
 // The flags of System.Threading.ThreadState.
@@ -36,6 +37,8 @@ var (
 	lastID          uint32 = 2
 	// foreground counts the started threads that keep the program alive.
 	foreground uint32 = 1
+	// freeThreads keep their IDs for new ones, so that IDs stay small, as in .NET.
+	freeThreads *Thread
 )
 
 // Start makes the running thread the program's main thread.
@@ -58,13 +61,29 @@ func CurrentThread() *Thread { return magic.At[Thread](sched.Current().Context) 
 // CurrentID returns the running thread's ManagedThreadId.
 func CurrentID() uint32 { return abi.CurrentThread().ManagedID }
 
-// NewThread returns an unstarted thread, or nil. native.Free disposes of it.
+// NewThread returns an unstarted thread, or nil.
 func NewThread() *Thread {
-	t := native.New[Thread]()
+	waitLock.Acquire()
+	t := freeThreads
 	if t != nil {
-		t.id, t.state = magic.ExchangeAdd(&lastID, 1)+1, unstarted
+		freeThreads = t.nextFree
 	}
+	waitLock.Release()
+	if t == nil {
+		if t = native.New[Thread](); t == nil {
+			return nil
+		}
+		t.id = magic.ExchangeAdd(&lastID, 1) + 1
+	}
+	*t = Thread{id: t.id, state: unstarted}
 	return t
+}
+
+// Free undoes NewThread, for a thread that has ended or never started.
+func (t *Thread) Free() {
+	waitLock.Acquire()
+	t.nextFree, freeThreads = freeThreads, t
+	waitLock.Release()
 }
 
 // ID returns the thread's ManagedThreadId.

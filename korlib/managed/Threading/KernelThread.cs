@@ -17,7 +17,7 @@ internal static unsafe class KernelThread
     [Kernel("sys.Thread.ID")]
     public static extern int Id(nint thread);
 
-    [Kernel("native.Free")]
+    [Kernel("sys.Thread.Free")]
     public static extern void Free(nint thread);
 
     [Kernel("sys.Thread.Start")]

@@ -34,8 +34,10 @@ internal static unsafe class ThreadReplacements
     [Replace]
     public static void InternalFinalize(Thread self)
     {
-        KernelThread.Free(self._DONT_USE_InternalThread);
-        self._DONT_USE_InternalThread = 0;
+        if (Interlocked.Exchange(ref self._DONT_USE_InternalThread, 0) is nint thread and not 0)
+        {
+            KernelThread.Free(thread);
+        }
     }
 
     [Replace]

@@ -27,6 +27,17 @@ switch (args[0])
         foreach (Thread thread in threads) thread.Join();
         Console.WriteLine($"{threads.Count > 500} {new byte[8 << 20].Length}");
         break;
+    case "monitors":
+        byte[] ballast = new byte[12 << 20];
+        for (int i = 0; i < 600_000; i++)
+        {
+            object gate = new();
+            lock (gate) gate.GetHashCode();
+        }
+
+        Console.WriteLine($"{new byte[8 << 20].Length} {ballast.Length}");
+        GC.KeepAlive(ballast);
+        break;
     case "overflow":
         new Thread(() => Descend(0)).Start();
         go.WaitOne();
