@@ -116,6 +116,13 @@ func (s *share) report() {
 	s.unreported = 0
 }
 
+// AddPressure counts bytes outside the heap, which a young object's death would free, toward the next collection.
+func AddPressure(bytes uintptr) {
+	sched.DisablePreemption()
+	currentShare().unreported += bytes
+	sched.EnablePreemption()
+}
+
 // A mutator is the heap's part of a thread.
 type mutator struct {
 	end       magic.Address // of the buffer; under stress the thread's Limit is less

@@ -17,9 +17,9 @@ import (
 type processor struct {
 	index   int
 	running *Thread
-	idle    *Thread // runs when no other does
-	wake    uint32  // set to end its idling
-	halted  uint32  // it has stopped watching wake
+	idle    *Thread  // runs when no other does
+	wake    uint32   // set to end its idling
+	halted  uint32   // it has stopped watching wake
 	_       [32]byte // fills a cache line
 }
 

@@ -87,6 +87,7 @@ func tryInflate(o abi.Object) *syncBlock {
 			word = seen
 		} else {
 			blockAt(number).next, syncBlocks.recent = syncBlocks.recent, number
+			heap.AddPressure(blockSize)
 			word, number = inflated, 0
 		}
 	}
