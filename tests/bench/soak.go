@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/redline/redline/korlib/abi"
@@ -16,16 +17,19 @@ func (s *session) soak() error {
 	if err != nil {
 		return err
 	}
-	t := newTable(fmt.Sprint("soak: ", s.soakTime, " on two CPUs"), "Tenth", "Threads", "Throws", "Live MiB", "Resident MiB")
-	var peaks [2]float64 // of each half
+	t := newTable(fmt.Sprint("soak: ", s.soakTime, " on two CPUs"), "Tenth", "Threads", "Throws", "Live MiB", "Committed MiB")
+	var live, committed [2]float64 // the most in each half, in MiB
 	for tenth := 1; tenth <= 10; tenth++ {
 		at := func(name string) string { return fmt.Sprint(name, tenth) }
-		resident := r.value(at("resident"))
-		t.row(at(""), r.field(at("threads")), r.field(at("throws")), number(r.value(at("live"))/(1<<20)), number(resident/(1<<20)))
-		peaks[(tenth-1)/5] = max(peaks[(tenth-1)/5], resident)
+		half, liveNow, committedNow := (tenth-1)/5, r.value(at("live"))/(1<<20), r.value(at("committed"))/(1<<20)
+		t.row(at(""), r.field(at("threads")), r.field(at("throws")), number(liveNow), number(committedNow))
+		live[half], committed[half] = max(live[half], liveNow), max(committed[half], committedNow)
 	}
-	if peaks[0] == 0 || peaks[1] > 1.1*peaks[0] {
-		return fmt.Errorf("resident memory went from %.0f bytes in the first half to %.0f in the second", peaks[0], peaks[1])
+	// The kernel's own count would miss memory that it had lost track of.
+	t.row("peak, as Linux saw it", "", "", "", number(r.peakMiB))
+	const slack = 1.1
+	if live[0] == 0 || live[1] > slack*live[0] || committed[1] > slack*committed[0] || r.peakMiB > 1.5*committed[0] {
+		return errors.New("memory grew")
 	}
 	return nil
 }

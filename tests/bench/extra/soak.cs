@@ -1,5 +1,5 @@
 // Threads come and go, throw, lock and allocate, for the given number of seconds.
-// After each tenth of that time it prints what the heap holds and what the process has resident.
+// After each tenth of that time it prints what the heap holds and what the kernel has committed.
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
@@ -54,7 +54,7 @@ static class Soak
                 Array.ForEach(round, thread => thread.Join());
                 threads += round.Length;
             }
-            Console.WriteLine($"live{tenth} {GC.GetTotalMemory(forceFullCollection: true)} resident{tenth} {Environment.WorkingSet} threads{tenth} {threads} throws{tenth} {s_throws}");
+            Console.WriteLine($"live{tenth} {GC.GetTotalMemory(forceFullCollection: true)} committed{tenth} {Environment.WorkingSet} threads{tenth} {threads} throws{tenth} {s_throws}");
         }
         return s_throws == s_cleanups && s_throws == threads * 2000L ? 0 : 1;
     }
