@@ -199,20 +199,31 @@ func idle() {
 // halt waits to be woken. It watches for a moment first, as a thread that blocks
 // is often answered sooner than a CPU can halt and start again.
 func (p *processor) halt(deadline int64) {
-	watch := int64(30_000)
-	if magic.LoadVolatile(&stopping) {
-		watch = 200_000 // longer than most minor collections
-	}
-	if magic.LoadVolatile(&busy) != 0 {
-		for end := min(deadline, machine.Now()+watch); machine.Now() < end; magic.Pause() {
-			if magic.LoadVolatile(&p.wake) != 0 {
-				return
-			}
-		}
+	if magic.LoadVolatile(&busy) != 0 && p.watch(deadline) {
+		return
 	}
 	magic.Exchange(&p.halted, 1)
 	machine.Idle(p.index, &p.wake, deadline)
 	magic.StoreVolatile(&p.halted, 0)
+}
+
+// watch spins for a moment, and reports whether p was woken.
+func (p *processor) watch(deadline int64) bool {
+	const moment, minorCollection = 30_000, 200_000
+	start := machine.Now()
+	for now := start; now < deadline; now = machine.Now() {
+		switch {
+		case magic.LoadVolatile(&p.wake) != 0:
+			return true
+		case now-start < moment:
+			magic.Pause()
+		case now-start < minorCollection && magic.LoadVolatile(&stopping):
+			machine.Relax()
+		default:
+			return false
+		}
+	}
+	return false
 }
 
 // CPU returns the number of the CPU that runs this thread. It can change unless preemption is disabled.
