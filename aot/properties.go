@@ -5,7 +5,6 @@ import "maps"
 // fixedProperties switch off what an image cannot do, whatever the program's configuration says.
 var fixedProperties = map[string]string{
 	"System.Diagnostics.Debugger.IsSupported":                                    "false",
-	"System.Diagnostics.Metrics.Meter.IsSupported":                               "false",
 	"System.Diagnostics.Tracing.EventSource.IsSupported":                         "false",
 	"System.Reflection.Metadata.MetadataUpdater.IsSupported":                     "false",
 	"System.Runtime.CompilerServices.RuntimeFeature.IsDynamicCodeSupported":      "false",

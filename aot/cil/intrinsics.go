@@ -162,7 +162,7 @@ func runtimeIntrinsics() map[string]intrinsics {
 	for _, name := range []Request{
 		KeepBoxes, KeepArrays, KeepConstructors, KeepInitializers, KeepInterfaces, KeepResources, KeepMembers, KeepAttributes,
 		KeepTypeNames, KeepInvocation, KeepFieldAccess, KeepDelegates, KeepSpreaders, KeepDynamicInvoke, KeepDelegateTargets,
-		KeepConstraints, KeepInterfaceMaps,
+		KeepConstraints, KeepInterfaceMaps, KeepNativeLayouts,
 	} {
 		own[string(name)] = request
 	}
@@ -218,6 +218,7 @@ const (
 	KeepTypeNames       Request = "KeepTypeNames"
 	KeepConstraints     Request = "KeepConstraints"
 	KeepInterfaceMaps   Request = "KeepInterfaceMaps"
+	KeepNativeLayouts   Request = "KeepNativeLayouts"
 	KeepInvocation      Request = "KeepInvocation"
 	KeepFieldAccess     Request = "KeepFieldAccess"
 	KeepDelegates       Request = "KeepDelegates"

@@ -199,26 +199,7 @@ func (w *World) putInfo(o *link.Object, at uintptr, n *numbered) {
 	if t.IsEnum() {
 		putEnum(o, at, t)
 	}
-	types.Try(func() {
-		if !t.IsOpen && isBlittable(t, false) {
-			o.Bytes[at+unsafe.Offsetof(info.IsBlittable)] = 1
-		}
-	})
-}
-
-// isBlittable reports whether marshalling a t copies it. A bool would grow, and a char shrink outside a Unicode struct.
-func isBlittable(t *types.Type, inUnicode bool) bool {
-	const layoutMask, unicodeClass = 0x18, 0x1_0000 // ECMA-335 II.23.1.15
-	switch kind := t.Underlying().Kind; {
-	case kind == metadata.ElementChar:
-		return inUnicode
-	case !t.IsStruct():
-		return kind != metadata.ElementBoolean && kind != metadata.ElementByRef && !t.IsReference() && !t.IsVoid()
-	}
-	t.Storage() // fails if the struct contains itself
-	return t.Definition.Flags&layoutMask != 0 && !slices.ContainsFunc(t.InstanceFields(), func(field *types.Field) bool {
-		return !isBlittable(field.Type(), t.Definition.Flags&unicodeClass != 0)
-	})
+	o.PutAddress(at+unsafe.Offsetof(info.NativeLayout), link.Absolute64, recordOf(w, w.graph.Reflection.NativeLayout(t)), 0)
 }
 
 func putEnum(o *link.Object, at uintptr, t *types.Type) {

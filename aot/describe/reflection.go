@@ -131,6 +131,9 @@ func (w *World) record(symbol *ir.Symbol, of fmt.Stringer) *link.Object {
 	case *reflection.Attributes:
 		r = w.newRecord(symbol, "AttributeList")
 		putEach(r, "Items", of.List, record.putAttribute)
+	case *reflection.NativeLayout:
+		r = w.newRecord(symbol, "NativeLayoutRecord")
+		r.putNativeLayout(of)
 	case *reflection.Assembly:
 		r = w.newRecord(symbol, "AssemblyRecord")
 		r.putAssembly(of)
@@ -270,4 +273,23 @@ func (r record) putValue(v reflection.Value) {
 	r.address("Text", v.Text)
 	r.typ("Target", v.Target)
 	putEach(r, "Elements", v.Elements, record.putValue)
+}
+
+func (r record) putNativeLayout(layout *reflection.NativeLayout) {
+	r.number("Size", uint32(layout.Size))
+	putEach(r, "Parts", layout.Parts, record.putNativePart)
+	putEach(r, "Fields", layout.Fields, func(r record, field reflection.NativeField) {
+		r.text("Name", field.Name)
+		r.number("Offset", uint32(field.Offset))
+	})
+}
+
+func (r record) putNativePart(part reflection.NativePart) {
+	r.number("Conversion", uint32(part.Conversion))
+	r.number("Managed", uint32(part.Managed))
+	r.number("Native", uint32(part.Native))
+	r.number("Size", uint32(part.Size))
+	r.number("Count", uint32(part.Count))
+	r.typ("Array", part.Array)
+	putEach(r, "Element", part.Element, record.putNativePart)
 }

@@ -31,12 +31,13 @@ type Catalog struct {
 	*symbols.Table
 	program Program
 
-	types      ordered[*types.Type, *Type]
-	methods    ordered[*types.Method, *Method]
-	fields     ordered[*types.Field, *Field]
-	assemblies ordered[*types.Assembly, *Assembly]
-	attributes map[Attributed]*Attributes
-	own        map[*types.Assembly]bool
+	types         ordered[*types.Type, *Type]
+	methods       ordered[*types.Method, *Method]
+	fields        ordered[*types.Field, *Field]
+	assemblies    ordered[*types.Assembly, *Assembly]
+	attributes    map[Attributed]*Attributes
+	nativeLayouts map[*types.Type]*NativeLayout
+	own           map[*types.Assembly]bool
 
 	evidence
 	scanned int // functions
@@ -53,13 +54,16 @@ type Catalog struct {
 func NewCatalog(table *symbols.Table, program Program) *Catalog {
 	return &Catalog{
 		Table: table, program: program,
-		attributes: map[Attributed]*Attributes{}, own: map[*types.Assembly]bool{},
+		attributes: map[Attributed]*Attributes{}, nativeLayouts: map[*types.Type]*NativeLayout{}, own: map[*types.Assembly]bool{},
 		data: map[*types.Type]bool{}, foreseen: map[foresight]bool{},
 	}
 }
 
 // Grow applies the rules to all that the program has reached, and adds to it what they keep.
 func (c *Catalog) Grow() {
+	if c.program.Requested(cil.KeepNativeLayouts) {
+		c.keepNativeLayouts()
+	}
 	if !c.program.Requested(cil.KeepMembers) && !c.program.Requested(cil.KeepAttributes) && !c.program.Requested(cil.KeepTypeNames) {
 		return
 	}

@@ -98,6 +98,9 @@ func (b *Bindings) checkReplacements() error {
 		if r.assembly != "" {
 			assembly = b.Runtime.System.Assembly(r.assembly)
 		}
+		if assembly != nil && !assembly.IsFramework {
+			continue // the program has a copy of its own, which stays as it is
+		}
 		var owner *types.Definition
 		if assembly != nil {
 			owner = assembly.Find(r.typeName)

@@ -119,7 +119,6 @@ type TypeInfo struct {
 	Attributes      uint32       // ECMA-335 TypeAttributes
 	ElementType     uint8        // ECMA-335 II.23.1.16; Class or ValueType for all but primitives, arrays, pointers and parameters
 	Rank            uint8        // of an array; the position of a generic parameter
-	IsBlittable     bool         // a number or struct that native code would lay out the same
 	IsFlags         bool         // an enum with FlagsAttribute
 
 	// Allocated types have a dispatch table, so objects of them may be made.
@@ -129,7 +128,7 @@ type TypeInfo struct {
 	Constructor Code // takes only this
 	Initializer *ClassInit
 	// These are records of korlib/managed/Reflection, or zero.
-	Members, CustomAttributes magic.Address
+	Members, CustomAttributes, NativeLayout magic.Address
 }
 
 // An EnumMember is a named value of an enum, zero-extended.

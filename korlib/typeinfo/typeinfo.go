@@ -61,8 +61,8 @@ func EnumMember(t *abi.Type, index int32) abi.EnumMember { return t.Info.Enum[in
 //redline:inline
 func IsFlags(t *abi.Type) bool { return t.Info.IsFlags }
 
-// IsBlittable reports whether native code would lay out a t as managed code does.
-func IsBlittable(t *abi.Type) bool { return t.Info.IsBlittable }
+// NativeLayout returns the record of how t is marshalled, or zero.
+func NativeLayout(t *abi.Type) magic.Address { return t.Info.NativeLayout }
 
 // Allocated reports whether objects of t may be made.
 //

@@ -98,6 +98,10 @@ internal static unsafe class Intrinsics
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void KeepInterfaceMaps();
 
+    /// <summary>Fills in TypeInfo.NativeLayout, for the types that are named or allocated.</summary>
+    [MethodImpl(MethodImplOptions.InternalCall)]
+    public static extern void KeepNativeLayouts();
+
     /// <summary>Keeps the code of chosen methods.</summary>
     [MethodImpl(MethodImplOptions.InternalCall)]
     public static extern void KeepInvocation();

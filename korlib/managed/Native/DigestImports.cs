@@ -8,6 +8,10 @@ internal static unsafe class DigestImports
     [Import("CryptoNative_EnsureOpenSslInitialized")]
     public static int Initialize() => 0;
 
+    /// <summary>The ciphers ask this for their IsSupported.</summary>
+    [Import("CryptoNative_OpenSslAvailable")]
+    public static int HasCiphers() => 0;
+
     [Import("CryptoNative_EvpMd5")]
     public static nint Md5() => 1;
 

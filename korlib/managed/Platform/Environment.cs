@@ -110,9 +110,6 @@ internal static class EnvironmentReplacements
     [Replace]
     public static bool IsPrivilegedProcessCore() => true;
 
-    [Replace("get_MachineName")]
-    public static string GetMachineName() => "redline";
-
     [Replace("get_UserName")]
     public static string GetUserName() => "root";
 

@@ -2,7 +2,7 @@ using System;
 
 namespace Redline.Runtime;
 
-/// <summary>The imports of libSystem.Native for clocks, randomness, native memory and diagnostics.</summary>
+/// <summary>The imports of libSystem.Native for clocks, randomness, native memory, names and diagnostics.</summary>
 internal static unsafe class SystemNative
 {
     [Import("SystemNative_GetTimestamp")]
@@ -51,6 +51,17 @@ internal static unsafe class SystemNative
 
     [Import("SystemNative_TryGetUInt32OSThreadId")]
     public static int GetThreadId() => KernelThread.CurrentId();
+
+    [Import("SystemNative_GetHostName")]
+    public static int GetHostName(byte* name, int capacity) => "redline\0"u8.TryCopyTo(new(name, capacity)) ? 0 : -1;
+
+    // There is no file of users or of groups.
+
+    [Import("SystemNative_GetPwUidR")]
+    public static int FindUser(uint id, void* entry, byte* buffer, int capacity) => -1;
+
+    [Import("SystemNative_GetGroupName")]
+    public static byte* FindGroup(uint id) => null;
 
     [Kernel("native.Allocate")]
     private static extern void* Allocate(nuint size, nuint alignment);

@@ -64,7 +64,7 @@ internal static unsafe class DelegateBinding
         created._methodBase = method;
         if (bound == 1)
         {
-            (created._target, created._methodPtr) = (target!, callee->Owner->IsValueType ? callee->Entry : callee->Code);
+            (created._target, created._methodPtr) = (target!, callee->OnObject);
         }
         else
         {

@@ -64,15 +64,9 @@ internal static unsafe class Invocation
     public static object? Construct(
         MethodBase member, MethodRecord* method, BindingFlags flags, Binder? binder, object?[]? arguments, CultureInfo? culture)
     {
-        ImageType owner = ImageType.Of(method->Owner);
-        if (owner.IsAbstract)
+        if (method->Invoker == null)
         {
-            throw new MemberAccessException(SR.Format(SR.Acc_CreateAbstEx, owner));
-        }
-
-        if (owner == typeof(string) || owner.IsDelegate())
-        {
-            throw Unsupported.Feature("Calling the constructor of a string or a delegate by reflection");
+            CheckConstructible(ImageType.Of(method->Owner));
         }
 
         CheckCallable(member, method);
@@ -80,7 +74,20 @@ internal static unsafe class Invocation
         _ = IsPlainAccessor(method, arguments)
             ? CallAccessor(method, instance, flags, arguments)
             : Call(member, method, instance, flags, binder, arguments, culture);
-        return owner.IsNullableOfT ? Values.Read(method->Owner, ref RuntimeHelpers.GetRawData(instance)) : instance;
+        return method->Owner->IsNullable ? Values.Read(method->Owner, ref RuntimeHelpers.GetRawData(instance)) : instance;
+    }
+
+    private static void CheckConstructible(ImageType type)
+    {
+        if (type.IsAbstract)
+        {
+            throw new MemberAccessException(SR.Format(SR.Acc_CreateAbstEx, type));
+        }
+
+        if (type == typeof(string) || type.IsDelegate())
+        {
+            throw Unsupported.Feature("Calling the constructor of a string or a delegate by reflection");
+        }
     }
 
     public static void CheckCallable(MethodBase member, MethodRecord* method)

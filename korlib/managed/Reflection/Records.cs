@@ -90,6 +90,9 @@ internal unsafe struct MethodRecord
     /// <summary>The method itself, as a closed delegate holds it.</summary>
     public nint Entry;
 
+    /// <summary>What to call with an object, boxed or not, as the first argument.</summary>
+    public readonly nint OnObject => Owner->IsValueType ? Entry : Code;
+
     public readonly bool IsStatic => (Flags & MethodAttributes.Static) != 0;
 
     public readonly int ParameterCount => Parameters.Length - 1;
@@ -173,3 +176,30 @@ internal unsafe struct ValueRecord
     public MethodTable* Target;
     public RecordList<ValueRecord> Elements;
 }
+
+/// <summary>How Marshal lays out a struct or class.</summary>
+internal struct NativeLayoutRecord
+{
+    public int Size;
+    public RecordList<NativePartRecord> Parts;
+    public RecordList<NativeFieldRecord> Fields;
+}
+
+internal struct NativeFieldRecord
+{
+    public RecordText Name;
+    public int Offset;
+}
+
+internal unsafe struct NativePartRecord
+{
+    public NativeConversion Conversion;
+    public int Managed, Native, Size;
+
+    // Of an inline array.
+    public int Count;
+    public MethodTable* Array;
+    public RecordList<NativePartRecord> Element;
+}
+
+internal enum NativeConversion { Copy, Boolean, NarrowChar, InlineNarrowText, InlineWideText, NarrowText, WideText, InlineArray }

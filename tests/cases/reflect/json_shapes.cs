@@ -30,6 +30,11 @@ class HexConverter : JsonConverter<int>
     public override void Write(Utf8JsonWriter writer, int value, JsonSerializerOptions options) => writer.WriteStringValue(value.ToString("x"));
 }
 
+class Touchy
+{
+    public int Value => throw new FormatException();
+}
+
 static class Program
 {
     static void Main()
@@ -44,5 +49,13 @@ static class Program
         Console.WriteLine(JsonSerializer.Serialize(new { Count = 2, Items = new List<long> { 1 }, Inner = new { Ok = true } }));
         Console.WriteLine(JsonSerializer.Serialize(new Dictionary<string, object> { ["n"] = 1.5, ["s"] = "t", ["p"] = new Point(3, 4), ["a"] = new[] { 1 } }));
         Console.WriteLine(JsonNode.Parse(json)["Route"][0].Deserialize<Point>());
+        try
+        {
+            JsonSerializer.Serialize(new Touchy());
+        }
+        catch (FormatException e)
+        {
+            Console.WriteLine($"not wrapped: {e.Message}");
+        }
     }
 }
