@@ -56,6 +56,8 @@ type Image struct {
 	Assembly string
 	// Format is how WriteFile saves it.
 	Format Format
+	// SourceWarnings are those of the C# compiler or the project's build, one to a line.
+	SourceWarnings string
 
 	commandLine string
 	inputs      []string
@@ -127,7 +129,10 @@ func Build(ctx context.Context, options BuildOptions) (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Image{result, program.Main, format, options.CommandLine, append([]string{program.Main}, options.Inputs...)}, nil
+	return &Image{
+		Result: result, Assembly: program.Main, Format: format, SourceWarnings: program.Warnings,
+		commandLine: options.CommandLine, inputs: append([]string{program.Main}, options.Inputs...),
+	}, nil
 }
 
 func findSDK() (*sdk.SDK, error) {

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/redline/redline/aot/sdk"
 )
 
 const projectTemplate = `<Project Sdk="Microsoft.NET.Sdk">
@@ -49,19 +46,8 @@ func NewProject(ctx context.Context, folder string) error {
 	if err != nil {
 		return err
 	}
-	hardware, err := dotnet.Hardware(ctx)
-	if err != nil {
+	if err := dotnet.CopyHardware(ctx, filepath.Join(folder, "lib")); err != nil {
 		return err
-	}
-
-	lib := filepath.Join(folder, "lib")
-	if err := os.MkdirAll(lib, 0o777); err != nil {
-		return err
-	}
-	for _, path := range []string{hardware, strings.TrimSuffix(hardware, ".dll") + ".xml"} {
-		if err := sdk.CopyFile(path, lib); err != nil {
-			return err
-		}
 	}
 	for name, text := range map[string]string{
 		filepath.Base(absolute) + ".csproj": projectTemplate, "Program.cs": programTemplate, ".gitignore": "bin/\nobj/\n",

@@ -21,7 +21,19 @@ type sourceSettings struct {
 // Only there is "#:" a directive; csc itself reports one that comes later.
 var leadingTrivia = regexp.MustCompile(`^(?:\s+|//[^\r\n]*|/\*(?s:.*?)\*/|#[^\r\n]*)`)
 
-// applyDirectives honours each #: directive in text, or refuses it by name.
+// A directiveError is a directive that only MSBuild can honour. That takes just one file.
+type directiveError struct {
+	path      string
+	line      int
+	directive string
+}
+
+func (e *directiveError) Error() string {
+	return fmt.Sprintf("%s(%d): %q works only in a program of one file: make a project of these, as `dotnet project convert` does",
+		e.path, e.line, e.directive)
+}
+
+// applyDirectives honours each #: directive in text, or gives a *directiveError.
 func (s *sourceSettings) applyDirectives(path, text string) error {
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), text)
 	if err != nil {
@@ -33,8 +45,7 @@ func (s *sourceSettings) applyDirectives(path, text string) error {
 			return nil
 		}
 		if directive, ok := strings.CutPrefix(trivia, "#:"); ok && !s.apply(directive) {
-			return fmt.Errorf("%s(%d): %q is not supported in a .cs file: run `dotnet project convert` on it and give Redline the project",
-				path, line, strings.TrimSpace(trivia))
+			return &directiveError{path, line, strings.TrimSpace(trivia)}
 		}
 		line += strings.Count(trivia, "\n")
 		text = text[len(trivia):]
@@ -80,9 +91,7 @@ func (s *sourceSettings) setProperty(name, value string) bool {
 	case "startupobject":
 		s.options = append(s.options, "-main:"+value)
 	case "treatwarningsaserrors":
-		if on {
-			s.options = append(s.options, "-warn:10", "-warnaserror")
-		}
+		s.options = append(s.options, "-warnaserror"+sign)
 	case "implicitusings":
 		s.implicitUsings = on
 	case "assemblyname":

@@ -53,6 +53,18 @@ func (s *SDK) Hardware(ctx context.Context) (string, error) {
 	})
 }
 
+// CopyHardware puts the Hardware assembly and its documentation in folder.
+func (s *SDK) CopyHardware(ctx context.Context, folder string) error {
+	assembly, err := s.Hardware(ctx)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	return copyFiles([]string{assembly, strings.TrimSuffix(assembly, ".dll") + ".xml"}, folder)
+}
+
 // library compiles the C# files in sources, which messages place in the folder
 // home. options gives csc's references, for an output path without its extension.
 func (s *SDK) library(ctx context.Context, name, home string, sources fs.FS, key []string,
@@ -86,7 +98,7 @@ func (s *SDK) library(ctx context.Context, name, home string, sources fs.FS, key
 		for _, file := range files {
 			args = append(args, quoted(filepath.Join(tree, file)))
 		}
-		err = s.csc(ctx, append(args, references...)...)
+		_, err = s.csc(ctx, append(args, references...)...)
 		if failure, ok := errors.AsType[*CompileError](err); ok {
 			failure.Output = strings.ReplaceAll(failure.Output, tree, home)
 		}

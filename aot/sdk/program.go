@@ -31,6 +31,8 @@ type Program struct {
 	Properties map[string]string
 	// Content maps the names of the files that a project copies beside its assembly to their paths.
 	Content map[string]string
+	// Warnings are those of the compiler that made Main, one to a line.
+	Warnings string
 }
 
 // Load makes a Program of one or more C# files, or of one project, folder or assembly.
@@ -59,6 +61,8 @@ func (s *SDK) load(ctx context.Context, inputs []string, configuration Configura
 			continue
 		case len(inputs) > 1:
 			return nil, fmt.Errorf("%s is not a .cs file, so it must be the only input; a program's arguments go after --", input)
+		case extension(input) == ".sln", extension(input) == ".slnx":
+			return nil, fmt.Errorf("%s is a solution: %s", input, suggestProjects(filepath.Dir(input)))
 		case info.IsDir():
 			if input, err = projectIn(input); err != nil {
 				return nil, err
@@ -69,11 +73,7 @@ func (s *SDK) load(ctx context.Context, inputs []string, configuration Configura
 		}
 		return s.Resolve(input)
 	}
-	assembly, err := s.Compile(ctx, inputs, configuration)
-	if err != nil {
-		return nil, err
-	}
-	return s.Resolve(assembly)
+	return s.loadSources(ctx, inputs, configuration)
 }
 
 // Resolve finds the assemblies that the one at path may use, as the dotnet host does on linux-x64.

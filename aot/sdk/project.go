@@ -3,6 +3,7 @@ package sdk
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,20 +19,39 @@ func projectIn(folder string) (string, error) {
 	case err != nil:
 		return "", err
 	case len(projects) == 0:
-		return "", fmt.Errorf("%s holds no project file: name a project, an assembly or .cs files", folder)
+		return "", fmt.Errorf("%s holds no project file: %s", folder, suggestProjects(folder))
 	case len(projects) > 1:
 		return "", fmt.Errorf("%s holds several projects: name one of %s", folder, strings.Join(projects, ", "))
 	}
 	return projects[0], nil
 }
 
+// suggestProjects says what to name instead of a solution or its folder.
+func suggestProjects(folder string) string {
+	var projects []string
+	for _, pattern := range []string{"*.??proj", "*/*.??proj", "*/*/*.??proj"} {
+		matches, _ := fs.Glob(os.DirFS(folder), pattern)
+		for _, match := range matches {
+			projects = append(projects, filepath.Join(folder, match))
+		}
+	}
+	if projects == nil {
+		return "name a project, an assembly or .cs files"
+	}
+	return "name the program's project, one of " + strings.Join(projects, ", ")
+}
+
+func buildArguments(path string, configuration Configuration) ([]string, error) {
+	absolute, err := filepath.Abs(path)
+	return []string{"build", absolute, "--configuration", string(configuration), "--verbosity", "quiet"}, err
+}
+
 // loadProject runs dotnet build and resolves what it made.
 func (s *SDK) loadProject(ctx context.Context, project string, configuration Configuration) (*Program, error) {
-	absolute, err := filepath.Abs(project)
+	args, err := buildArguments(project, configuration)
 	if err != nil {
 		return nil, err
 	}
-	args := []string{"build", absolute, "--configuration", string(configuration), "--disable-build-servers"}
 	evaluated, err := s.msbuild(ctx, args) // with no target, nothing is built
 	if err != nil {
 		return nil, err
@@ -43,15 +63,19 @@ func (s *SDK) loadProject(ctx context.Context, project string, configuration Con
 		}
 		args = append(args, "--framework", framework)
 	}
-	built, err := s.msbuild(ctx, append(args, "-target:Build", "-getTargetResult:"+contentTarget))
+	built, err := s.msbuild(ctx, append(args, "-target:Build", "--getTargetResult:"+contentTarget))
 	if err != nil {
 		return nil, err
 	}
+	return s.resolveBuilt(built)
+}
+
+func (s *SDK) resolveBuilt(built buildResult) (*Program, error) {
 	program, err := s.Resolve(built.Properties.TargetPath)
 	if err != nil {
 		return nil, err
 	}
-	program.Content = make(map[string]string)
+	program.Warnings, program.Content = shortenPaths(built.warnings), make(map[string]string)
 	for _, item := range built.TargetResults[contentTarget].Items {
 		forHost := filepath.Base(item.FullPath) == "apphost" ||
 			strings.HasSuffix(item.TargetPath, ".deps.json") || strings.HasSuffix(item.TargetPath, ".runtimeconfig.json")
@@ -77,6 +101,7 @@ func newestFramework(list string) string {
 const contentTarget = "GetCopyToOutputDirectoryItems"
 
 type buildResult struct {
+	warnings      string
 	Properties    struct{ TargetPath, TargetFrameworks string }
 	TargetResults map[string]struct {
 		Items []struct{ FullPath, TargetPath string }
@@ -90,7 +115,8 @@ func (s *SDK) msbuild(ctx context.Context, args []string) (result buildResult, e
 	}
 	defer os.RemoveAll(scratch)
 	resultPath := filepath.Join(scratch, "result.json")
-	if err := s.runTool(ctx, append(args, "-getProperty:TargetPath,TargetFrameworks", "-getResultOutputFile:"+resultPath)...); err != nil {
+	args = append(args, "--getProperty:TargetPath,TargetFrameworks", "--getResultOutputFile:"+resultPath)
+	if result.warnings, err = s.compileWith(ctx, args...); err != nil {
 		return result, err
 	}
 	_, err = readJSON(resultPath, &result)

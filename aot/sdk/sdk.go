@@ -6,14 +6,12 @@
 package sdk
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/redline/redline/aot/metadata"
@@ -65,22 +63,32 @@ func Find() (*SDK, error) {
 // UseFramework takes the class library from folder, which must be .NET 10's for linux-x64.
 func (s *SDK) UseFramework(folder string) (err error) {
 	defer metadata.Recover(&err)
-	const (
-		x64      = 0x8664
-		linuxX64 = x64 ^ 0x7B79
-		cure     = "give --framework the folder shared/Microsoft.NETCore.App/10.0.x of a .NET runtime for linux-x64"
-	)
+	const cure = "give --framework the folder shared/Microsoft.NETCore.App/10.0.x of a .NET runtime for linux-x64"
 	core, err := metadata.Open(filepath.Join(folder, coreLibrary+".dll"))
 	switch {
 	case err != nil:
 		return fmt.Errorf("%w: %s", err, cure)
 	case core.Assembly().Version[0] != dotnetMajor:
 		return fmt.Errorf("the class library in %s is .NET %d's: %s", folder, core.Assembly().Version[0], cure)
-	case core.Machine != linuxX64 && core.Machine != x64:
+	case !isForLinuxX64(core):
 		return fmt.Errorf("the class library in %s is for another processor or system: %s", folder, cure)
 	}
 	s.Framework, err = filepath.Abs(folder)
 	return err
+}
+
+func isForLinuxX64(core *metadata.File) bool {
+	const x64, linux = 0x8664, 0x7B79
+	if core.Machine != x64 {
+		return core.Machine == x64^linux
+	}
+	// The system is unmarked for Windows, and in a library that was not precompiled.
+	for module := range core.Rows(metadata.TableModuleRef).All() {
+		if core.ModuleRef(module) == "libSystem.Native" {
+			return true
+		}
+	}
+	return false
 }
 
 func roots() []string {
@@ -120,84 +128,4 @@ func newest(parent, marker string) string {
 		}
 	}
 	return best
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
-// filesIn returns the paths in folder that have one of the extensions, in order.
-func filesIn(folder string, extensions ...string) ([]string, error) {
-	entries, err := os.ReadDir(folder)
-	var paths []string
-	for _, entry := range entries {
-		if slices.Contains(extensions, extension(entry.Name())) && !entry.IsDir() {
-			paths = append(paths, filepath.Join(folder, entry.Name()))
-		}
-	}
-	return paths, err
-}
-
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
-
-// stem returns a file's name without its folder or extension.
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
-// Command prepares a run of the dotnet executable. It sends no telemetry and needs no ICU.
-func (s *SDK) Command(ctx context.Context, args ...string) *exec.Cmd {
-	dotnet := filepath.Join(s.Root, "dotnet")
-	cmd := exec.CommandContext(ctx, dotnet, args...)
-	cmd.Env = append(os.Environ(), "DOTNET_ROOT="+s.Root, "DOTNET_HOST_PATH="+dotnet,
-		"DOTNET_CLI_TELEMETRY_OPTOUT=1", "DOTNET_NOLOGO=1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
-	return cmd
-}
-
-// A CompileError holds the messages of a C# compiler or build that failed.
-type CompileError struct{ Output string }
-
-func (e *CompileError) Error() string { return e.Output }
-
-// runTool runs dotnet. Its output goes to a file, since a pipe would stay open
-// for as long as any server that it starts.
-func (s *SDK) runTool(ctx context.Context, args ...string) error {
-	log, err := os.CreateTemp("", "redline-*.log")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(log.Name())
-	defer log.Close()
-	cmd := s.Command(ctx, args...)
-	cmd.Stdout, cmd.Stderr = log, log
-	if err = cmd.Run(); err == nil {
-		return nil
-	}
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	if output, _ := os.ReadFile(log.Name()); len(output) > 0 {
-		return &CompileError{strings.TrimSpace(string(output))}
-	}
-	return fmt.Errorf("%s failed: %w", cmd.Path, err)
-}
-
-// Roslyn returns the folder of the C# compiler's assemblies.
-func (s *SDK) Roslyn() string { return filepath.Join(s.tools, "Roslyn", "bincore") }
-
-// csc runs the C# compiler through its server, which is ten times as fast once
-// it is warm, and which stops by itself when idle.
-func (s *SDK) csc(ctx context.Context, args ...string) error {
-	common := []string{
-		filepath.Join(s.Roslyn(), "csc.dll"), "-shared", "-keepalive:120",
-		"-nologo", "-noconfig", "-nostdlib", "-deterministic", "-utf8output",
-	}
-	return s.runTool(ctx, append(common, args...)...)
-}
-
-// quoted protects a path from csc, which splits its arguments at commas and semicolons.
-func quoted(path string) string { return `"` + path + `"` }
-
-// pathMap makes csc record paths under folder as if they were under replacement.
-func pathMap(folder, replacement string) string {
-	return "-pathmap:" + quoted(strings.NewReplacer(",", ",,", "=", "==").Replace(folder)+"="+replacement)
 }

@@ -1,6 +1,7 @@
 package sdk_test
 
 import (
+	"encoding/binary"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,6 +61,20 @@ func TestFindTakesTheNewestNet10(t *testing.T) {
 	}
 }
 
+func TestFrameworkOfAnotherHostIsRefused(t *testing.T) {
+	s := sdktest.Find(t)
+	const name = "System.Private.CoreLib.dll"
+	core := read(t, filepath.Join(s.Framework, name))
+	machineAt := strings.Index(core, "PE\x00\x00") + 4
+	for host, machine := range map[string]uint16{"Linux on Arm": 0xAA64 ^ 0x7B79, "macOS": 0x8664 ^ 0x4644, "Windows": 0x8664} {
+		foreign := core[:machineAt] + string(binary.LittleEndian.AppendUint16(nil, machine)) + core[machineAt+2:]
+		if host == "Windows" {
+			foreign = strings.ReplaceAll(foreign, "libSystem.Native", "api-ms-win-core.")
+		}
+		wantError(t, s.UseFramework(write(t, files{name: foreign})), "for another processor or system: give --framework")
+	}
+}
+
 func TestCompile(t *testing.T) {
 	const configuration = "#if DEBUG\nConsole.Write(1);\n#elif NET8_0_OR_GREATER\nConsole.Write(2);\n#endif\n"
 	s := sdktest.Find(t)
@@ -76,7 +91,7 @@ func TestCompile(t *testing.T) {
 			"#if X\r\nConsole.Write(2);\r\n#endif\r\n"},
 		{name: "directive in a string", source: "Console.Write(@\"\n#:package x\");", output: "\n#:package x"},
 		{name: "no usings", source: "#:property ImplicitUsings=disable\nConsole.Write(1);", failure: "error CS0103"},
-		{name: "package", source: "/* a\n*/\n#:package Humanizer@2\nreturn;", failure: `app.cs(3): "#:package Humanizer@2" is not supported`},
+		{name: "package", source: "/* a\n*/\n#:package Humanizer@2\nreturn;", failure: `app.cs(3): "#:package Humanizer@2" works only in a program of one file`},
 		{name: "other SDK", source: "#:sdk Microsoft.NET.Sdk.Web\nreturn;", failure: "Microsoft.NET.Sdk.Web"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

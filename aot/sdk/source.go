@@ -3,6 +3,7 @@ package sdk
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,6 +35,30 @@ const runtimeConfigFormat = `{"runtimeOptions": {"tfm": "net10.0", "framework": 
 	"configProperties": %s}}
 `
 
+// warningsFile keeps the compiler's warnings beside an assembly in the cache.
+const warningsFile = "warnings.txt"
+
+// loadSources is Load for C# files.
+func (s *SDK) loadSources(ctx context.Context, paths []string, configuration Configuration) (*Program, error) {
+	assembly, err := s.Compile(ctx, paths, configuration)
+	if _, ok := errors.AsType[*directiveError](err); ok && len(paths) == 1 {
+		return s.loadFileAsProject(ctx, paths[0], configuration)
+	}
+	if err != nil {
+		return nil, err
+	}
+	warnings, err := os.ReadFile(filepath.Join(filepath.Dir(assembly), warningsFile))
+	if err != nil {
+		return nil, err
+	}
+	program, err := s.Resolve(assembly)
+	if err != nil {
+		return nil, err
+	}
+	program.Warnings = shortenPaths(string(warnings))
+	return program, nil
+}
+
 // Compile compiles C# files as `dotnet run app.cs` does, and returns the path of
 // the assembly, which is named after the first. A PDB and a runtimeconfig.json lie beside it.
 func (s *SDK) Compile(ctx context.Context, paths []string, configuration Configuration) (string, error) {
@@ -42,7 +67,7 @@ func (s *SDK) Compile(ctx context.Context, paths []string, configuration Configu
 		return "", err
 	}
 	settings := sourceSettings{name: stem(paths[0]), implicitUsings: true, properties: map[string]any{}, options: []string{
-		"-target:exe", "-unsafe", "-nullable:enable", "-debug:portable", "-warn:0", "-skipanalyzers",
+		"-target:exe", "-unsafe", "-nullable:enable", "-debug:portable", "-warn:10", "-skipanalyzers",
 		"-features:FileBasedProgram", "-define:" + symbols + ";" + strings.ToUpper(string(configuration)),
 	}}
 	if configuration == Release {
@@ -66,13 +91,9 @@ func (s *SDK) Compile(ctx context.Context, paths []string, configuration Configu
 	if err != nil {
 		return "", err
 	}
-	references := slices.Clone(s.References)
-	if s.HardwareSources != nil {
-		hardware, err := s.Hardware(ctx)
-		if err != nil {
-			return "", err
-		}
-		references = append(references, hardware)
+	references, err := s.references(ctx)
+	if err != nil {
+		return "", err
 	}
 	for _, reference := range references {
 		settings.options = append(settings.options, "-reference:"+quoted(reference))
@@ -94,22 +115,33 @@ func (s *SDK) Compile(ctx context.Context, paths []string, configuration Configu
 		args = append(append(args, settings.options...), "-out:"+quoted(output+".dll"), pathMap(folder, "obj"))
 		for _, file := range files {
 			// The dot keeps csc from taking a file in the root folder for an option.
-			args = append(args, quoted("/."+file.path))
+			args = append(args, quoted(filepath.Dir(file.path)+"/./"+filepath.Base(file.path)))
 		}
-		if err := s.csc(ctx, append(args, quoted(preludePath))...); err != nil {
+		warnings, err := s.csc(ctx, append(args, quoted(preludePath))...)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(folder, warningsFile), []byte(warnings), 0o666); err != nil {
 			return err
 		}
 		if after, _ := readSources(paths); !slices.Equal(files, after) {
 			return fmt.Errorf("%s changed while it was being compiled: build it again", strings.Join(paths, " or "))
 		}
-		for _, reference := range references {
-			if err := CopyFile(reference, folder); err != nil {
-				return err
-			}
+		if err := copyFiles(references, folder); err != nil {
+			return err
 		}
 		return os.WriteFile(output+".runtimeconfig.json", []byte(runtimeConfig), 0o666)
 	})
 	return filepath.Join(folder, settings.name+".dll"), err
+}
+
+// references returns the assemblies that C# files may use besides the class library.
+func (s *SDK) references(ctx context.Context) ([]string, error) {
+	if s.HardwareSources == nil {
+		return s.References, nil
+	}
+	hardware, err := s.Hardware(ctx)
+	return append(slices.Clip(s.References), hardware), err
 }
 
 func readSources(paths []string) ([]sourceFile, error) {
@@ -129,15 +161,6 @@ func readSources(paths []string) ([]sourceFile, error) {
 		files[i] = sourceFile{absolute, string(text)}
 	}
 	return files, nil
-}
-
-// CopyFile copies the file at path into folder.
-func CopyFile(path, folder string) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(folder, filepath.Base(path)), data, 0o666)
 }
 
 func (s *SDK) targetingPack() (string, error) {

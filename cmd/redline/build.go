@@ -23,6 +23,8 @@ type buildFlags struct {
 	options redline.BuildOptions
 	level   int
 	stats   bool
+	// quiet leaves out the warnings about source, as dotnet app.dll does.
+	quiet bool
 }
 
 func (f *buildFlags) register(cmd *cobra.Command) {
@@ -34,6 +36,12 @@ func (f *buildFlags) register(cmd *cobra.Command) {
 	flags.IntVarP(&f.level, "optimize", "O", 1, "-O0 compiles C# in Debug and leaves out the optional passes")
 	flags.BoolVarP(&f.options.Debug, "debug", "g", false, "add DWARF for gdb: lines and frames, and with -O0 variables too")
 	flags.BoolVar(&f.stats, "stats", false, "print the build's figures on stderr")
+	completeWith(cmd, "target", string(aot.PC), string(aot.Linux))
+	completeWith(cmd, "format", string(redline.ELF), string(redline.Disk), string(redline.CD))
+}
+
+func completeWith(cmd *cobra.Command, flag string, choices ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
 }
 
 func (f *buildFlags) build(ctx context.Context, inputs []string) (*redline.Image, error) {
@@ -52,6 +60,9 @@ func (f *buildFlags) build(ctx context.Context, inputs []string) (*redline.Image
 	finish()
 	if err != nil {
 		return nil, err
+	}
+	if image.SourceWarnings != "" && !f.quiet {
+		fmt.Fprintln(os.Stderr, image.SourceWarnings)
 	}
 	for _, warning := range image.Warnings {
 		fmt.Fprintln(os.Stderr, "redline: warning:", warning)

@@ -8,6 +8,8 @@ import (
 	"golang.org/x/term"
 )
 
+func stderrIsTerminal() bool { return term.IsTerminal(int(os.Stderr.Fd())) }
+
 // showProgress keeps a line on the terminal up to date with the step that a build
 // is at, once the build has taken long enough to wonder. finish erases it.
 func showProgress() (step func(string), finish func()) {
@@ -15,7 +17,7 @@ func showProgress() (step func(string), finish func()) {
 		patience  = 2 * time.Second
 		eraseLine = "\r\x1b[K"
 	)
-	if !term.IsTerminal(int(os.Stderr.Fd())) || os.Getenv("TERM") == "dumb" {
+	if !stderrIsTerminal() || os.Getenv("TERM") == "dumb" {
 		return nil, func() {}
 	}
 	steps, finished := make(chan string), make(chan struct{})

@@ -18,7 +18,7 @@ import (
 )
 
 func runCommand(signals <-chan os.Signal) *cobra.Command {
-	var flags buildFlags
+	flags := buildFlags{quiet: !stderrIsTerminal()}
 	options := redline.RunOptions{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Memory: qemu.DefaultMemory, Signals: signals}
 	cmd := &cobra.Command{
 		Use:   "run INPUT|IMAGE [flags] [-- ARGS...]",
