@@ -29,7 +29,7 @@ import (
 func Compile(ctx context.Context, options Options) (result *Result, err error) {
 	defer metadata.Recover(&err)
 	if failure := types.Try(func() { result, err = compile(ctx, options) }); failure != nil {
-		return nil, failure
+		return nil, fmt.Errorf("cannot compile %s: %w", options.Entry, failure)
 	}
 	return result, err
 }
@@ -112,8 +112,8 @@ func load(options Options, properties map[string]string) (*program, error) {
 	if p.entry, err = system.Load(options.Entry); err != nil {
 		return nil, err
 	}
-	if p.entry.File.EntryPoint() == 0 {
-		return nil, fmt.Errorf("%s is a library: it has no entry point. Build a program that refers to it", options.Entry)
+	if main := p.entry.Method(p.entry.File.EntryPoint(), types.Context{}); !canStart(main, system) {
+		return nil, fmt.Errorf("%s cannot start at %v: Main must be static, take nothing or a string[], and return nothing or an int", options.Entry, main)
 	}
 	p.kernel, err = gofront.Load(options.Kernel, string(options.Target), func(name string) *ir.Symbol {
 		switch {
@@ -131,6 +131,13 @@ func load(options Options, properties map[string]string) (*program, error) {
 	p.frontend = cil.NewFrontend(table, p.entry, properties)
 	p.frontend.ShowVariables = options.Debug && !options.Optimize
 	return p, nil
+}
+
+func canStart(main *types.Method, system *types.System) bool {
+	s := main.Signature()
+	return !s.HasThis && s.GenericCount == 0 && !main.Type.IsOpen &&
+		(len(s.Params) == 0 || slices.Equal(s.Params, []*types.Type{system.String.Vector()})) &&
+		(s.Result.IsVoid() || s.Result.Reduced().Kind == metadata.ElementI4)
 }
 
 // roots are the ways from the kernel into managed code. Main is behind one of the exports.

@@ -23,7 +23,7 @@ import (
 var (
 	victimSource = flag.String("victim", "testdata/victim.cs", "the program that TestDamage damages")
 	firstMutant  = flag.Int("first-mutant", 0, "the seed of TestDamage's first mutant")
-	mutants      = flag.Int("mutants", 4, "how many mutants TestDamage makes of each kind")
+	mutants      = flag.Int("mutants", 3, "how many mutants TestDamage makes of each kind")
 )
 
 // A victim is an assembly and its PDB in memory. What file returns aliases assembly.

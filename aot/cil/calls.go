@@ -97,6 +97,9 @@ func (e *emitter) methodSite(m *types.Method, args []operand) callSite {
 // call calls exactly m, or puts its meaning in place of the call.
 func (e *emitter) call(m *types.Method, args []operand) operand {
 	if expand := e.expansion(m); expand != nil {
+		if e.untrusted {
+			e.conform(args, m.ParamTypes())
+		}
 		if result, ok := expand(e, m, args); ok {
 			return result
 		}
@@ -109,6 +112,18 @@ func (e *emitter) call(m *types.Method, args []operand) operand {
 		types.Fail(types.Unsupported, "Redline does not support %v.", m)
 	}
 	return e.emitCall(e.methodSite(m, args))
+}
+
+// conform gives args the form that a real call would, which intrinsics take for granted.
+func (e *emitter) conform(args []operand, params []*types.Type) {
+	for i, t := range params {
+		switch want, got := kindOf(t.ScalarKind()), args[i].kind; {
+		case want == structKind:
+			args[i] = e.reinterpret(args[i], t)
+		case got == structKind || got.irType() != want.irType():
+			args[i] = e.typed(e.coerce(args[i], t.ScalarKind()), t)
+		}
+	}
 }
 
 func (e *emitter) helper(name symbols.Helper, args ...operand) operand {

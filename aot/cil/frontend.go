@@ -66,6 +66,7 @@ type Body struct {
 func (f *Frontend) Import(symbol *ir.Symbol) *Body { return f.importWithin(symbol, false, nil).pack() }
 
 func (f *Frontend) importWithin(symbol *ir.Symbol, verbatim bool, folding []*types.Method) *emitter {
+	defer metadata.Blame(symbol.Name)
 	e := f.newEmitter(symbol)
 	for {
 		e.verbatim, e.folding = verbatim, folding
@@ -131,7 +132,7 @@ func (e *emitter) defineMethod(m *types.Method) {
 		}
 	}
 	switch {
-	case body.ImplFlags&metadata.ImplSynchronized != 0:
+	case body.Body() != nil && body.ImplFlags&metadata.ImplSynchronized != 0:
 		e.defineSynchronized(m)
 	case body.Body() != nil:
 		e.importMethod(m)

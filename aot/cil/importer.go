@@ -71,6 +71,7 @@ func (e *emitter) newImporter(m *types.Method) *importer {
 	if m.Signature().IsVarArg {
 		types.Fail(types.InvalidProgram, "the vararg calling convention is not supported")
 	}
+	e.untrusted = !im.assembly.IsFramework && im.assembly != e.Runtime
 	im.blocks = SplitBlocks(im.cil)
 	im.clauses = MarkBlocks(im.blocks, im.cil.Clauses)
 	im.nodes = append(im.nodes, make([]node, len(im.blocks))...)
@@ -79,7 +80,7 @@ func (e *emitter) newImporter(m *types.Method) *importer {
 
 func (e *emitter) importMethod(m *types.Method) {
 	im := e.newImporter(m)
-	if !im.assembly.IsFramework && im.assembly != e.Runtime {
+	if e.untrusted {
 		Validate(im.assembly.File, im.code.Token, im.cil, im.blocks, im.clauses)
 	}
 	e.body.ILBytes = len(im.cil.Code)

@@ -22,6 +22,7 @@ type emitter struct {
 	folding     []*types.Method // the constants being evaluated around this import
 	widened     map[stackPlace]kind
 	mustRepeat  bool
+	untrusted   bool // the CIL comes from outside the class library, and may be invalid
 	readonly    bool // the call being expanded has that prefix
 }
 

@@ -138,6 +138,8 @@ func guard(symbol *ir.Symbol, work func()) (err error) {
 			if inner, ok := cause.Cause.(failure); ok {
 				err = inner.error
 			}
+		case interface{ BadInput() }:
+			err = fmt.Errorf("%v (while compiling %s)", cause, symbol.Name)
 		default:
 			err = fmt.Errorf("compiler bug on %s: %v\n%s", symbol.Name, cause, debug.Stack())
 		}

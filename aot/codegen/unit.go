@@ -28,7 +28,7 @@ type unit struct {
 	inlinable  bool          // it has not grown too large
 	incomplete bool          // its rank kept it from some callee
 
-	fetching sync.Once
+	fetching stage
 	data     *link.Object
 	indexing sync.Once
 	relocs   []link.Reloc // of data, by offset
@@ -70,7 +70,7 @@ func (w *worker) unit(symbol *ir.Symbol) *unit {
 }
 
 func (c *compilation) object(u *unit) *link.Object {
-	u.fetching.Do(func() { u.data = c.program.Object(u.symbol) })
+	u.fetching.do(u.symbol, func() { u.data = c.program.Object(u.symbol) })
 	return u.data
 }
 

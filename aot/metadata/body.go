@@ -56,10 +56,10 @@ func (f *File) Body(method Token) *Body {
 	codeSize := r.uint32()
 	body.Locals = Token(r.uint32())
 	r.skip(headerSize - 12)
-	body.Code = r.bytes(codeSize)
 	if codeSize > maxCodeSize {
 		f.fail("a method has more than %d MiB of CIL", maxCodeSize>>20)
 	}
+	body.Code = r.bytes(codeSize)
 	if flags&moreSections != 0 {
 		r.skip(-(rva + codeSize) & 3)
 		for r.bodySection(body) {

@@ -14,6 +14,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"strings"
 	"unicode/utf8"
 	"unsafe"
 
@@ -42,10 +43,29 @@ type File struct {
 type FormatError struct {
 	Path   string
 	Reason string
+	// Method is the one that was being compiled, if any was.
+	Method string
 }
 
 func (e *FormatError) Error() string {
-	return fmt.Sprintf("%s is not a valid .NET assembly: %s", e.Path, e.Reason)
+	message := fmt.Sprintf("%s is not a valid .NET assembly: %s", e.Path, e.Reason)
+	if e.Method != "" {
+		message += " (while reading " + e.Method + ")"
+	}
+	return message
+}
+
+// BadInput tells the error from a bug, for those who do not import this package.
+func (*FormatError) BadInput() {}
+
+// Blame, when deferred, names a method in a passing *FormatError panic that names none yet.
+func Blame(parts ...string) {
+	if cause := recover(); cause != nil {
+		if failure, ok := cause.(*FormatError); ok && failure.Method == "" {
+			failure.Method = strings.Join(parts, ".")
+		}
+		panic(cause)
+	}
 }
 
 // Recover, when deferred, stores a *FormatError panic in *err. Other panics go on.

@@ -118,7 +118,7 @@ func (g *Graph) importNode(node *Node) (err error) {
 		switch r := recover().(type) {
 		case nil:
 		case *metadata.FormatError:
-			err = fmt.Errorf("%w (while reading %s)", r, node.Symbol.Name)
+			err = r
 		default:
 			err = fmt.Errorf("internal error while importing %s: %v\n%s", node.Symbol.Name, r, debug.Stack())
 		}

@@ -60,7 +60,10 @@ func (d *MethodDef) Body() *metadata.Body {
 	if d.RVA == 0 {
 		return nil
 	}
-	return d.body.get(func() *metadata.Body { return d.Owner.Assembly.File.Body(d.Token) })
+	return d.body.get(func() *metadata.Body {
+		defer metadata.Blame(d.Owner.FullName, d.Name)
+		return d.Owner.Assembly.File.Body(d.Token)
+	})
 }
 
 // IsStatic reports whether the method takes no this.
