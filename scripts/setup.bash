@@ -1,5 +1,5 @@
-# What scripts/run, scripts/test and scripts/bench share: each need_* function
-# finds a tool or installs it. Messages go to stderr, since stdout is the program's.
+# What the scripts share: each need_* function finds a tool or installs it.
+# Messages go to stderr, since stdout is the program's.
 
 set -euo pipefail
 
@@ -7,6 +7,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # redline looks for the SDK under this folder too.
 data=${XDG_DATA_HOME:-$HOME/.local/share}/redline
 export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1
+# A release is built this way. Building everything so lets all the scripts share Go's cache.
+export CGO_ENABLED=0 GOFLAGS="${GOFLAGS:-} -trimpath"
 
 say() { printf 'redline: %s\n' "$*" >&2; }
 fail() { say "$@"; exit 125; }

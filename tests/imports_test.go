@@ -7,6 +7,8 @@ import (
 	"testing"
 )
 
+const module = "github.com/redline/redline/"
+
 // layers gives, for each folder, the folders outside it that its packages may
 // import. The longest folder that holds a package is the one that counts.
 var layers = map[string][]string{
@@ -26,7 +28,6 @@ var layers = map[string][]string{
 }
 
 func TestImportsKeepToTheLayers(t *testing.T) {
-	const module = "github.com/redline/redline/"
 	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "../...").Output()
 	if err != nil {
 		t.Fatal(err)

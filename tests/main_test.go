@@ -42,6 +42,26 @@ func redlineBinary(t *testing.T) string {
 	return path
 }
 
+// checkout returns a copy of the source tree.
+func checkout(t *testing.T) string {
+	t.Helper()
+	folder := t.TempDir()
+	mustRun(t, "..", []string{"COPY=" + folder}, `tar -c --exclude=./.git --exclude=bin --exclude=obj . | tar -xC "$COPY" --no-same-owner`)
+	return folder
+}
+
+// mustRun runs shell commands in folder, with more variables, and returns their output.
+func mustRun(t *testing.T, folder string, variables []string, commands string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "timeout", "10m", "bash", "-eo", "pipefail", "-c", commands)
+	cmd.Dir, cmd.Env = folder, append(os.Environ(), variables...)
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", commands, err, output)
+	}
+	return string(output)
+}
+
 func readFile(t *testing.T, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)

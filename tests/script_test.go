@@ -33,7 +33,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, "PATH="+bin+":"+dotnet.Root+":"+env.Getenv("PATH"), "BIN="+bin, "EXAMPLES="+examples,
+			env.Vars = append(env.Vars, "PATH="+bin+":"+dotnet.Root+":"+env.Getenv("PATH"), "BIN="+bin, "EXAMPLES="+examples, "FRAMEWORK="+dotnet.Framework,
 				"HOME="+env.WorkDir, "XDG_CACHE_HOME="+cache, "DOTNET_ROOT="+dotnet.Root,
 				"DOTNET_CLI_TELEMETRY_OPTOUT=1", "DOTNET_NOLOGO=1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
 			return nil

@@ -63,10 +63,11 @@ func showText(w io.Writer, text, pattern string) error {
 
 func inspectCommand() *cobra.Command {
 	parent := &cobra.Command{
-		Use:   "inspect",
-		Short: "Show what the compiler makes of a program",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Use:     "inspect",
+		Example: "  redline inspect clauses app.cs Program.Main\n  redline inspect size app.cs",
+		Short:   "Show what the compiler makes of a program",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	for _, v := range views() {
 		var flags buildFlags
@@ -74,7 +75,7 @@ func inspectCommand() *cobra.Command {
 			Use:     v.name + " INPUT METHOD",
 			Short:   v.summary,
 			Long:    v.summary + ".\n\n" + inputHelp + "\nMETHOD is a name such as Main or Program.Main.",
-			Example: "  redline inspect " + v.name + " examples/exceptions.cs Program.Main",
+			Example: "  redline inspect " + v.name + " app.cs Program.Main",
 			RunE: func(cmd *cobra.Command, args []string) error {
 				if len(args) < 2 {
 					return fmt.Errorf("usage: %s", cmd.UseLine())
