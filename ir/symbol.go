@@ -1,5 +1,7 @@
 package ir
 
+import "sync/atomic"
+
 // A Symbol names a function or a piece of data. Its identity is its address:
 // two symbols may share a name. It does not change once its body is built.
 type Symbol struct {
@@ -8,6 +10,9 @@ type Symbol struct {
 	Flags     SymbolFlags
 	Source    Source // nil for functions that traces leave out
 	Origin    any    // whatever the front end that made the symbol needs to define it
+	// Unit is whatever compiles the symbol knows of it. The passes ask about every call
+	// again and again, so this is not left to a map.
+	Unit atomic.Value
 }
 
 // A Signature gives the types of a function's parameters and results.

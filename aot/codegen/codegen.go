@@ -45,7 +45,7 @@ type Options struct {
 }
 
 // Compile returns the objects that roots need. The same program gives the same
-// objects in the same order, on any number of cores.
+// objects in the same order, on any number of cores. A symbol can be in one compilation only.
 func Compile(program Program, roots []*ir.Symbol, options Options) ([]*link.Object, error) {
 	c := &compilation{program: program, options: options}
 	c.wake.L = &c.lock
@@ -53,7 +53,7 @@ func Compile(program Program, roots []*ir.Symbol, options Options) ([]*link.Obje
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			w := &worker{compilation: c, backEnd: c.newBackEnd(), known: map[*ir.Symbol]*unit{}}
+			w := &worker{compilation: c, backEnd: c.newBackEnd()}
 			w.serve()
 		})
 	}
@@ -64,7 +64,6 @@ func Compile(program Program, roots []*ir.Symbol, options Options) ([]*link.Obje
 type compilation struct {
 	program  Program
 	options  Options
-	units    sync.Map // *ir.Symbol to *unit
 	families sync.Map // to their targets
 
 	lock    sync.Mutex
@@ -77,7 +76,7 @@ type compilation struct {
 
 func (c *compilation) enqueue(symbols iter.Seq[*ir.Symbol]) {
 	for s := range symbols {
-		if u := c.unit(s); !u.queued.Load() && !u.queued.Swap(true) {
+		if u := unitOf(s); !u.queued.Load() && !u.queued.Swap(true) {
 			c.lock.Lock()
 			c.queue = append(c.queue, u)
 			c.pending++
@@ -91,7 +90,6 @@ func (c *compilation) enqueue(symbols iter.Seq[*ir.Symbol]) {
 type worker struct {
 	*compilation
 	backEnd *x86.Compiler
-	known   map[*ir.Symbol]*unit
 	benches []*bench // idle ones; a caller's is busy while its callees are optimised
 }
 
@@ -159,7 +157,7 @@ func (w *worker) compile(u *unit) (object *link.Object) {
 	w.withCopy(body, func(o *opt.Optimizer, f *ir.Func) {
 		whole := &view{worker: w, rank: topRank}
 		if u.optimized == nil || u.incomplete {
-			o.Optimize(f, whole)
+			o.Optimize(f, whole, true)
 		}
 		o.Lower(f, whole)
 		if w.options.Observe != nil {
@@ -198,7 +196,7 @@ func (w *worker) withCopy(body *opt.Template, work func(*opt.Optimizer, *ir.Func
 func (c *compilation) collect(roots []*ir.Symbol) (objects []*link.Object, err error) {
 	add := func(symbols iter.Seq[*ir.Symbol]) {
 		for s := range symbols {
-			if u := c.unit(s); u.queued.Swap(false) {
+			if u := unitOf(s); u.queued.Swap(false) {
 				if err = cmp.Or(err, u.err); u.result != nil {
 					objects = append(objects, u.result)
 				}

@@ -40,8 +40,9 @@ type unit struct {
 
 // A stage runs once. If it fails, it fails in the same way for all who need it.
 type stage struct {
-	once sync.Once
-	err  error
+	succeeded atomic.Bool
+	once      sync.Once
+	err       error
 }
 
 func (s *stage) do(symbol *ir.Symbol, work func()) {
@@ -49,24 +50,14 @@ func (s *stage) do(symbol *ir.Symbol, work func()) {
 	if s.err != nil {
 		panic(failure{s.err})
 	}
+	s.succeeded.Store(true)
 }
 
-func (c *compilation) unit(symbol *ir.Symbol) *unit {
-	u, ok := c.units.Load(symbol)
-	if !ok {
-		u, _ = c.units.LoadOrStore(symbol, &unit{symbol: symbol})
+func unitOf(symbol *ir.Symbol) *unit {
+	if symbol.Unit.Load() == nil {
+		symbol.Unit.CompareAndSwap(nil, &unit{symbol: symbol})
 	}
-	return u.(*unit)
-}
-
-// unit spares the passes, which ask about every call again and again, the shared map.
-func (w *worker) unit(symbol *ir.Symbol) *unit {
-	u := w.known[symbol]
-	if u == nil {
-		u = w.compilation.unit(symbol)
-		w.known[symbol] = u
-	}
-	return u
+	return symbol.Unit.Load().(*unit)
 }
 
 func (c *compilation) object(u *unit) *link.Object {
@@ -76,6 +67,9 @@ func (c *compilation) object(u *unit) *link.Object {
 
 // load fetches a unit's body, and notes what callers want to know of it.
 func (c *compilation) load(u *unit) *unit {
+	if u.loading.succeeded.Load() {
+		return u
+	}
 	u.loading.do(u.symbol, func() {
 		if u.symbol.Signature == nil {
 			return
@@ -93,7 +87,7 @@ func (c *compilation) load(u *unit) *unit {
 		}
 		for symbol := range body.Symbols {
 			if symbol.Signature != nil && !symbol.Has(ir.NoInline|ir.NoReturn) {
-				u.callees = append(u.callees, c.unit(symbol))
+				u.callees = append(u.callees, unitOf(symbol))
 			}
 		}
 	})
@@ -102,10 +96,13 @@ func (c *compilation) load(u *unit) *unit {
 
 // optimize improves a candidate, with those of lower rank.
 func (w *worker) optimize(u *unit) {
+	if u.optimizing.succeeded.Load() {
+		return
+	}
 	u.optimizing.do(u.symbol, func() {
 		w.withCopy(u.body, func(o *opt.Optimizer, f *ir.Func) {
 			v := &view{worker: w, rank: w.rankOf(u)}
-			o.Optimize(f, v)
+			o.Optimize(f, v, false)
 			u.body, u.optimized, u.incomplete = nil, opt.NewTemplate(f), v.refused
 			u.inlinable = u.optimized.IsCandidate(w.options.Optimize)
 		})

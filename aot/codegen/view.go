@@ -18,7 +18,7 @@ type view struct {
 }
 
 func (v *view) Template(callee *ir.Symbol) *opt.Template {
-	u := v.load(v.unit(callee))
+	u := v.load(unitOf(callee))
 	if !u.candidate {
 		return nil
 	}
@@ -32,7 +32,7 @@ func (v *view) Template(callee *ir.Symbol) *opt.Template {
 	return u.optimized
 }
 
-func (v *view) NeverReturns(function *ir.Symbol) bool { return v.load(v.unit(function)).neverReturns }
+func (v *view) NeverReturns(function *ir.Symbol) bool { return v.load(unitOf(function)).neverReturns }
 
 func (v *view) Targets(family any) []opt.Target {
 	if v.options.Targets == nil {
@@ -49,7 +49,7 @@ func (v *view) Read(data *ir.Symbol, offset, size int64, invariant bool) (int64,
 	if data.Signature != nil {
 		return 0, nil, false
 	}
-	u := v.unit(data)
+	u := unitOf(data)
 	object := v.object(u)
 	if object == nil || object.Section != link.ReadOnly && !((invariant || object.Constant && offset >= headerSize) && object.Section == link.Data) || offset < 0 || offset+size > int64(len(object.Bytes)) {
 		return 0, nil, false

@@ -78,5 +78,5 @@ func TestCrashNamesPassAndFunction(t *testing.T) {
 			t.Errorf("got %v", crash)
 		}
 	}()
-	(&Optimizer{Options: Options{Optimize: true}}).Optimize(module.Funcs[0], nil)
+	(&Optimizer{Options: Options{Optimize: true}}).Optimize(module.Funcs[0], nil, false)
 }

@@ -13,6 +13,8 @@ const (
 	fewTargets = 3
 	// A tinyTarget costs less than the call to it.
 	tinyTarget = 9
+	// maxGuardDepth is how deeply the calls in guarded targets are guarded in turn.
+	maxGuardDepth = 3
 )
 
 // A Target is a function that an indirect call may reach.
@@ -25,8 +27,25 @@ type Target struct {
 // guardCalls tests the target of an indirect call against each of the few that it
 // can have, and calls directly those that are then worth inlining. The indirect
 // call stays as the last resort, so the list need not be complete.
-func (o *Optimizer) guardCalls() bool {
-	var sites []site
+func (o *Optimizer) guardCalls() bool { return o.inlineAndTidy(o.guardDeeply) }
+
+// inlineAndGuard saves settling a function twice. A guard that proves needless folds away.
+func (o *Optimizer) inlineAndGuard() bool {
+	return o.inlineAndTidy(func() bool {
+		inlined := o.inlineDeeply()
+		return o.guardDeeply() || inlined
+	})
+}
+
+func (o *Optimizer) guardDeeply() (changed bool) {
+	for depth := 0; depth < maxGuardDepth && o.inlineAll(o.chooseGuards()); depth++ {
+		o.inlineDeeply()
+		changed = true
+	}
+	return changed
+}
+
+func (o *Optimizer) chooseGuards() (sites []site) {
 	size := -1
 	for _, b := range o.f.Blocks {
 		for _, call := range b.Values {
@@ -41,28 +60,31 @@ func (o *Optimizer) guardCalls() bool {
 			if len(targets) == 0 || len(targets) > maxTargets {
 				continue
 			}
-			if size < 0 {
-				size = o.weighCaller()
+			if o.weighCaller(); size < 0 {
+				size = o.caller.size
 			}
-			if chosen := o.chooseTargets(call, targets, &size); len(chosen) > 0 {
+			if chosen := o.chooseTargets(call, targets); len(chosen) > 0 {
 				sites = append(sites, site{call, &Template{Packed: o.newGuard(call, chosen, len(chosen) == len(targets))}})
 			}
 		}
 	}
-	return o.inlineAll(sites)
+	if size >= 0 {
+		o.caller.size = size // the targets are judged again, as direct calls
+	}
+	return sites
 }
 
-func (o *Optimizer) chooseTargets(call *ir.Value, targets []Target, size *int) (chosen []Target) {
+func (o *Optimizer) chooseTargets(call *ir.Value, targets []Target) (chosen []Target) {
 	var tiny []Target
 	for _, target := range targets {
-		if t, worthwhile := o.judge(call, target.Function, size); worthwhile && !t.HasClauses() {
+		if t, worthwhile := o.judge(call, target.Function); worthwhile && !t.HasClauses() {
 			if chosen = append(chosen, target); t.size <= tinyTarget {
 				tiny = append(tiny, target)
 			}
 		}
 	}
 	// The tests slow down the calls that fail them, so they must catch most calls, or be few and save nearly all the cost.
-	if 2*len(chosen) > len(targets) && (len(targets) <= fewTargets || o.loops.Depth(call.Block) > 0) {
+	if 2*len(chosen) > len(targets) && (len(targets) <= fewTargets || o.isInLoop(call)) {
 		return chosen
 	}
 	if len(tiny) <= 2 && len(targets) <= 4*len(tiny) {

@@ -6,11 +6,34 @@ import (
 	"github.com/redline/redline/ir"
 )
 
+// maxInlineDepth is how deeply calls may be inlined before the function is settled.
+const maxInlineDepth = 4
+
 // inline replaces the calls that policy.go chooses with copies of their callees.
-func (o *Optimizer) inline() bool { return o.inlineAll(o.chooseCalls(false)) }
+func (o *Optimizer) inline() bool { return o.inlineAndTidy(o.inlineDeeply) }
 
 // inlineLate is inline for the calls that were kept for their flags, and for barriers.
-func (o *Optimizer) inlineLate() bool { return o.inlineAll(o.chooseCalls(true)) }
+func (o *Optimizer) inlineLate() bool {
+	return o.inlineAndTidy(func() bool { return o.inlineAll(o.chooseCalls(true)) })
+}
+
+func (o *Optimizer) inlineAndTidy(inline func() bool) bool {
+	o.caller = caller{inLoop: o.caller.inLoop[:0]}
+	if !inline() {
+		return false
+	}
+	o.tidy()
+	return true
+}
+
+// inlineDeeply also judges the calls that came in with the callees, now that it
+// is known where they stand. That is far cheaper than settling in between.
+func (o *Optimizer) inlineDeeply() (changed bool) {
+	for depth := 0; depth < maxInlineDepth && o.inlineAll(o.chooseCalls(false)); depth++ {
+		changed = true
+	}
+	return changed
+}
 
 // A site is a call to inline.
 type site struct {
@@ -19,15 +42,13 @@ type site struct {
 }
 
 func (o *Optimizer) inlineAll(sites []site) bool {
-	if len(sites) == 0 {
-		return false
-	}
 	// Going from last to first, splitting a block moves each value only once.
 	for _, s := range slices.Backward(sites) {
+		b := s.call.Block
 		o.inlineCall(s.call, s.template.Packed)
+		o.caller.noteBlocksOf(b, o.f)
 	}
-	o.tidy()
-	return true
+	return len(sites) > 0
 }
 
 func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Packed) {
@@ -79,6 +100,9 @@ func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Packed) {
 		v.Flags = flags
 		for _, pred := range after.Preds {
 			v.Args = append(v.Args, pred.Controls[number])
+		}
+		if len(v.Args) == 1 {
+			v.ReplaceWith(v.Args[0])
 		}
 	}
 	for _, pred := range after.Preds {

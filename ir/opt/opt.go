@@ -51,6 +51,8 @@ type Optimizer struct {
 	dominators            ir.Dominators
 	loops                 ir.Loops
 	variables             ir.Variables
+	caller                caller
+	sites                 []site
 	walk                  walk
 	builder, guardBuilder ir.Builder
 	duplicator            duplicator
@@ -85,6 +87,7 @@ const (
 	shortenLoops
 	inline
 	guardCalls
+	inlineAndGuard
 	inlineLate
 	expandBarriers
 	expandDivisions
@@ -110,6 +113,7 @@ var passes = [passCount]pass{
 	shortenLoops:        {"shorten", (*Optimizer).shortenLoops, true},
 	inline:              {"inline", (*Optimizer).inline, false},
 	guardCalls:          {"guard", (*Optimizer).guardCalls, true},
+	inlineAndGuard:      {"inlineandguard", (*Optimizer).inlineAndGuard, true},
 	inlineLate:          {"inlinelate", (*Optimizer).inlineLate, true},
 	expandBarriers:      {"barriers", (*Optimizer).expandBarriers, false},
 	expandDivisions:     {"divisions", (*Optimizer).expandDivisions, true},
@@ -122,12 +126,6 @@ var passes = [passCount]pass{
 // maxRounds bounds each loop of passes that feed one another.
 const maxRounds = 10
 
-// How deeply calls may be inlined, and guarded, before the function is settled.
-const (
-	maxInlineDepth = 4
-	maxGuardDepth  = 3
-)
-
 // Simplify removes what can be seen to be dead from f alone, and puts its locals
 // in values. It is for a front end to run before it looks at what f refers to.
 func (o *Optimizer) Simplify(f *ir.Func) {
@@ -138,27 +136,19 @@ func (o *Optimizer) Simplify(f *ir.Func) {
 }
 
 // Optimize inlines into f and improves it. Allocations stay calls and barriers
-// stay flags, so the result is fit to be a Template.
-func (o *Optimizer) Optimize(f *ir.Func, program Program) {
+// stay flags, so the result is fit to be inlined, unless this is its final form.
+func (o *Optimizer) Optimize(f *ir.Func, program Program, final bool) {
 	defer o.start(f, program).explainCrash()
 	// Inlining comes first because it is what gives the other passes their work.
 	o.run(markCold)
-	if o.inlineDeeply() || o.optimizing {
+	first := inline
+	if final && o.optimizing {
+		first = inlineAndGuard
+	}
+	if o.run(first) || o.optimizing {
 		o.settleAndInline()
 	}
 	o.run(markSlowPaths)
-}
-
-// inlineDeeply also judges the calls that came in with the callees, now that it
-// is known where they stand. That is far cheaper than settling in between.
-func (o *Optimizer) inlineDeeply() (changed bool) {
-	for range maxInlineDepth {
-		if !o.run(inline) {
-			break
-		}
-		changed = true
-	}
-	return changed
 }
 
 // settleAndInline goes on for as long as settling may tell more about calls.
@@ -167,7 +157,7 @@ func (o *Optimizer) settleAndInline() {
 		o.devirtualized = false
 		promoted := o.run(promote)
 		promoted = o.settle() || promoted
-		if o.run(markCold); !o.devirtualized && !promoted || !o.inlineDeeply() {
+		if o.run(markCold); !o.devirtualized && !promoted || !o.run(inline) {
 			break
 		}
 	}
@@ -177,15 +167,7 @@ func (o *Optimizer) settleAndInline() {
 func (o *Optimizer) Lower(f *ir.Func, program Program) {
 	defer o.start(f, program).explainCrash()
 	// Guards wait until no caller can tell any more about a call's target.
-	guarded := false
-	for range maxGuardDepth {
-		if !o.run(guardCalls) {
-			break
-		}
-		guarded = true
-		o.inlineDeeply()
-	}
-	if guarded {
+	if o.run(guardCalls) {
 		o.settleAndInline()
 	}
 	o.run(branchToHandlers)

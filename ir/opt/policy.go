@@ -50,7 +50,7 @@ func sizeOf(f *ir.Func) int {
 
 func sizeOfValue(v *ir.Value) int {
 	switch v.Op {
-	case ir.OpParam, ir.OpResult, ir.OpNullCheck, ir.OpTruncate, ir.OpKeepAlive, ir.OpThreadPointer:
+	case ir.OpParam, ir.OpCopy, ir.OpResult, ir.OpNullCheck, ir.OpTruncate, ir.OpKeepAlive, ir.OpThreadPointer:
 		return 0
 	case ir.OpCall:
 		return 1 + len(v.Args)
@@ -65,28 +65,29 @@ func sizeOfValue(v *ir.Value) int {
 }
 
 // chooseCalls lists the calls to inline, in the order they stand in each block.
-func (o *Optimizer) chooseCalls(late bool) (sites []site) {
-	f, size := o.f, -1
-	for _, b := range f.Blocks {
+func (o *Optimizer) chooseCalls(late bool) []site {
+	sites := o.sites[:0]
+	for _, b := range o.f.Blocks {
 		for _, call := range b.Values {
 			if call.Op != ir.OpCall || b.Kind == ir.TailCall && call == b.Last() {
 				continue
 			}
+			ir.SkipCopies(call.Args)
 			callee := call.Callee()
 			if callee == nil || !o.considers(callee, b, late) {
 				continue
 			}
-			if t, worthwhile := o.judge(call, callee, &size); worthwhile {
+			if t, worthwhile := o.judge(call, callee); worthwhile {
 				sites = append(sites, site{call, t})
 			}
 		}
 	}
+	o.sites = sites
 	return sites
 }
 
 // judge decides whether to inline callee at call, and adds to the caller's size if so.
-// A negative size has yet to be measured.
-func (o *Optimizer) judge(call *ir.Value, callee *ir.Symbol, size *int) (t *Template, worthwhile bool) {
+func (o *Optimizer) judge(call *ir.Value, callee *ir.Symbol) (t *Template, worthwhile bool) {
 	if callee.Has(ir.NoInline) || o.isRecursive(call, callee) || !matches(call, callee.Signature) {
 		return nil, false
 	}
@@ -95,30 +96,52 @@ func (o *Optimizer) judge(call *ir.Value, callee *ir.Symbol, size *int) (t *Temp
 	}
 	growth := t.size - sizeOfValue(call)
 	if growth <= 0 || callee.Has(ir.AlwaysInline) {
+		o.caller.size += growth
 		return t, true
 	}
-	if *size < 0 {
-		*size = o.weighCaller()
-	}
+	o.weighCaller()
 	limit := maxCallerSize
-	if !callee.Has(ir.PreferInline|ir.InlineLate) && o.loops.Depth(call.Block) == 0 {
+	if !callee.Has(ir.PreferInline|ir.InlineLate) && !o.isInLoop(call) {
 		limit /= 4
 	} else if growth <= plainAllowance {
 		limit *= 3
 	}
-	if *size+growth > limit || growth > o.allowance(call, callee) {
+	if o.caller.size+growth > limit || growth > o.allowance(call, callee) {
 		return nil, false
 	}
-	*size += growth
+	o.caller.size += growth
 	return t, true
 }
 
-// weighCaller finds the function's loops, and returns its size.
-func (o *Optimizer) weighCaller() int {
-	o.dominators.Compute(o.f)
-	o.loops.Compute(o.f, &o.dominators)
-	return sizeOf(o.f)
+// A caller is what one pass of inlining knows of the function. It is worked out when a choice first depends on it.
+type caller struct {
+	size   int
+	inLoop []bool // by block ID; empty until then
 }
+
+func (o *Optimizer) weighCaller() {
+	c := &o.caller
+	if len(c.inLoop) > 0 {
+		return
+	}
+	c.size, c.inLoop = sizeOf(o.f), zeroed(c.inLoop, o.f.NumBlocks())
+	if len(o.f.Blocks) > 1 {
+		o.dominators.Compute(o.f)
+		o.loops.Compute(o.f, &o.dominators)
+		for _, b := range o.f.Blocks {
+			c.inLoop[b.ID] = o.loops.Of(b) != nil
+		}
+	}
+}
+
+// noteBlocksOf takes the newest blocks of f to have come from a call in b.
+func (c *caller) noteBlocksOf(b *ir.Block, f *ir.Func) {
+	for len(c.inLoop) > 0 && len(c.inLoop) < f.NumBlocks() {
+		c.inLoop = append(c.inLoop, c.inLoop[b.ID])
+	}
+}
+
+func (o *Optimizer) isInLoop(call *ir.Value) bool { return o.caller.inLoop[call.Block.ID] }
 
 // considers is the part of the choice that needs no look at the callee's body.
 func (o *Optimizer) considers(callee *ir.Symbol, b *ir.Block, late bool) bool {
@@ -167,7 +190,7 @@ func (o *Optimizer) allowance(call *ir.Value, callee *ir.Symbol) int {
 		return 0
 	}
 	allowance := plainAllowance
-	if o.loops.Depth(call.Block) > 0 || callee == o.f.Symbol {
+	if o.isInLoop(call) || callee == o.f.Symbol {
 		allowance = loopAllowance
 	}
 	for _, arg := range call.Args[1:] {

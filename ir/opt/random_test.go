@@ -48,7 +48,7 @@ func compile(program *irtest.Program, optimize bool) *irtest.Program {
 	for _, f := range program.Funcs {
 		f = f.Pack().Unpack()
 		new(Optimizer).Simplify(f)
-		o.Optimize(f, l)
+		o.Optimize(f, l, false)
 		l.add(f, optimize)
 		f = f.Pack().Unpack()
 		o.Lower(f, l)
