@@ -130,6 +130,9 @@ func (f *Func) foldEquality(v, x, y *Value) *Value {
 			return v.rewrite(op, a, b)
 		}
 	}
+	if _, bit, ok := x.WithConstant(OpAnd); ok && bit == y.Int && bit > 0 && bit&(bit-1) == 0 {
+		return v.rewrite(OpEq+OpNe-v.Op, x, f.Const(x.Type, 0))
+	}
 	if y.Int == 0 && x.Op == OpXor {
 		return v.rewrite(v.Op, x.Args[0], x.Args[1])
 	}

@@ -354,6 +354,9 @@ func (f *Func) foldWithConstant(v, x *Value, c int64) *Value {
 		if inner, d, ok := x.WithConstant(v.Op); ok && d > 0 && c+d < t.Bits() {
 			return with(v.Op, inner, c+d)
 		}
+		if v.Op == OpShl && (x.Op == OpShr || x.Op == OpShrU) && x.Args[1].IsConst(c) {
+			return with(OpAnd, x.Args[0], -1<<c)
+		}
 	}
 	return nil
 }

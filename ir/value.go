@@ -71,7 +71,8 @@ const (
 	// InObject accesses have for their address the start of an object that is
 	// no array. Two of them overlap only if their displacements do.
 	InObject
-	// InArray accesses touch an array's elements, and so nothing InObject.
+	// InArray accesses touch an array's elements, and so nothing InObject. On an
+	// OpAdd it marks an element's address, and tells that of each access through it.
 	InArray
 	// NonNegative values, such as lengths, are from 0 to the greatest I32.
 	NonNegative

@@ -31,7 +31,7 @@ func (im *importer) importArray(in opcode.Instruction) bool {
 		if !im.prefixes.readonly {
 			im.checkElementType(array, t)
 		}
-		im.push(im.interior(address, abi.ArrayDataOffset))
+		im.push(im.elementReference(address, abi.ArrayDataOffset, t))
 	default:
 		return false
 	}
@@ -71,7 +71,29 @@ func (e *emitter) index(base, index *ir.Value, t *types.Type) *ir.Value {
 // element checks an access to a vector or string, and returns the element's address less the data's offset.
 func (e *emitter) element(array, index operand, t *types.Type) *ir.Value {
 	base := e.checked(array)
-	return e.index(base, e.checkBounds(index, e.length(base)), t)
+	return inArray(e.index(base, e.checkBounds(index, e.length(base)), t), base)
+}
+
+func inArray(element, array *ir.Value) *ir.Value {
+	if element != array && element.Op == ir.OpAdd {
+		element.Flags |= ir.InArray
+	}
+	return element
+}
+
+// elementReference returns a byref to an element of type t.
+func (e *emitter) elementReference(address *ir.Value, offset int, t *types.Type) operand {
+	reference := e.interior(address, offset)
+	reference.element = t.ScalarKind()
+	return reference
+}
+
+// flagsFor returns InArray if an access to a t through v is to an array's element, as what it is.
+func (v operand) flagsFor(t *types.Type) ir.ValueFlags {
+	if v.element != 0 && kindOf(v.element) == kindOf(t.ScalarKind()) && types.SizeOf(v.element) == t.Storage().Size {
+		return ir.InArray
+	}
+	return 0
 }
 
 // storeElement makes the check that array covariance calls for, where it could fail.
@@ -164,7 +186,7 @@ func arrayAccessor(e *emitter, m *types.Method, args []operand) (operand, bool) 
 	if !e.readonly {
 		e.checkElementType(array, t)
 	}
-	return e.interior(address, offset), true
+	return e.elementReference(address, offset, t), true
 }
 
 func (e *emitter) rectangularElement(t *types.Type, array *ir.Value, indices []operand) *ir.Value {
@@ -177,5 +199,5 @@ func (e *emitter) rectangularElement(t *types.Type, array *ir.Value, indices []o
 		relative := e.checkBounds(e.binary(opcode.Sub, scalar(int32Kind, e.convertKind(index, int32Kind)), lower), length)
 		position = e.Emit(ir.OpAdd, ir.I64, e.Emit(ir.OpMul, ir.I64, position, e.unsigned(length)), relative)
 	}
-	return e.index(array, position, t.Elem)
+	return inArray(e.index(array, position, t.Elem), array)
 }

@@ -37,7 +37,8 @@ func (im *importer) importMemory(in opcode.Instruction) bool {
 	volatile := im.prefixes.volatile
 	switch op := in.Op; {
 	case op == opcode.Ldobj, opcode.LdindI1 <= op && op <= opcode.LdindRef:
-		im.push(im.load(im.accessedType(in), im.checked(im.pop()), 0, volatile))
+		t, pointer := im.accessedType(in), im.pop()
+		im.push(im.load(t, im.checked(pointer), 0, volatile|pointer.flagsFor(t)))
 	case op == opcode.Stobj, op == opcode.StindI, opcode.StindRef <= op && op <= opcode.StindR8:
 		args := im.popForEffect(2)
 		im.storeIndirect(im.accessedType(in), args[0], args[1], volatile)
@@ -79,7 +80,7 @@ func (e *emitter) storeIndirect(t *types.Type, pointer, v operand, flags ir.Valu
 	if v.boxed != nil {
 		v = e.allocateBox(v)
 	}
-	e.store(t, e.checked(pointer), 0, v, flags|ir.IndirectBarrier)
+	e.store(t, e.checked(pointer), 0, v, flags|ir.IndirectBarrier|pointer.flagsFor(t))
 }
 
 func (im *importer) importInstanceField(op opcode.Opcode, field *types.Field) {

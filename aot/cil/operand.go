@@ -98,6 +98,8 @@ type operand struct {
 	// borrowed means that a large struct is still where it was loaded from, so
 	// it must be copied before anything can write there.
 	borrowed bool
+	// element is the type of the scalar in an array that a byref is known to point at.
+	element metadata.ElementType
 
 	value *ir.Value   // a scalar, or the address of a large struct
 	parts []*ir.Value // the scalars of a small struct

@@ -14,6 +14,7 @@ type emitter struct {
 	describer describer
 
 	extent  extent // of the frame in the current block
+	copying bool   // the block being emitted is a copy, at the end of another
 	order   []int32
 	targets []blockTarget
 	detours []detour
@@ -217,15 +218,18 @@ func (e *emitter) emitSwitch(choice asm.Register, edges []edge, next int32) {
 		e.follow(&edges[0], next)
 		return
 	}
-	table := jumpTableData{label: e.assembler.NewLabel(), cases: span{start: int32(len(e.cases))}}
-	for i := range edges[1:] {
-		e.cases = append(e.cases, e.labelFor(&edges[1+i]))
+	table := &e.targets[edges[0].from].table
+	if *table == 0 {
+		*table = e.assembler.NewLabel()
+		first := int32(len(e.cases))
+		for i := range edges[1:] {
+			e.cases = append(e.cases, e.labelFor(&edges[1+i]))
+		}
+		e.tables = append(e.tables, jumpTableData{label: *table, cases: span{first, int32(len(e.cases))}})
 	}
-	table.cases.end = int32(len(e.cases))
-	e.tables = append(e.tables, table)
 	e.two(asm.CMP, asm.Long, choice.Operand(), asm.Immediate(int64(len(edges)-1)))
 	e.jumpIf(asm.AboveOrEqual, e.labelFor(&edges[0]))
-	e.one(asm.JMP, asm.Quad, asm.Indexed(asm.NoRegister, choice, wordSize, 0).PlusLabel(table.label))
+	e.one(asm.JMP, asm.Quad, asm.Indexed(asm.NoRegister, choice, wordSize, 0).PlusLabel(*table))
 }
 
 // follow takes an edge from here. next is the block that comes after.
@@ -234,9 +238,12 @@ func (e *emitter) follow(along *edge, next int32) {
 	e.emitMoves(along.moves, false)
 	switch to := e.destination(along); {
 	case to == next:
-	case along.frequency >= worthCopying && e.isShortReturn(&e.blocks[to]):
+	case along.frequency >= worthCopying && e.isShortReturn(&e.blocks[to]), e.isWorthThreading(along.from, to):
 		e.extent = e.blocks[to].extent
+		copying := e.copying
+		e.copying = true
 		e.emitBody(&e.blocks[to], -1)
+		e.copying = copying
 	default:
 		e.jump(e.targets[to].label)
 	}
@@ -244,6 +251,30 @@ func (e *emitter) follow(along *edge, next int32) {
 
 // worthCopying is the frequency from which a jump to a short return is replaced by a copy of it.
 const worthCopying = 0.2
+
+// isWorthThreading reports whether an arm of a switch in a loop should end in its own copy of the way
+// back to the jump table. That saves a jump, and the processor learns what follows each arm.
+func (e *emitter) isWorthThreading(from, to int32) bool {
+	const maxInstructions, maxBlocks, maxCases = 16, 3, 128
+	if e.blocks[from].cold || e.blocks[to].loop == 0 || e.blocks[from].source.Kind == ir.Switch {
+		return false
+	}
+	length := int32(0)
+	for at := to; at < to+maxBlocks && int(at) < len(e.blocks); at++ {
+		b := &e.blocks[at]
+		if length += b.end - b.start; length > maxInstructions || e.callsBefore[b.start] != e.callsBefore[b.end] || b.loop != e.blocks[to].loop {
+			return false
+		}
+		edges := within(e.edges, b.successors)
+		if b.source.Kind == ir.Switch {
+			return len(edges) <= maxCases && (from > at || from == to-1 && e.copying)
+		}
+		if b.source.Kind != ir.Branch || edges[0].to != at+1 && edges[1].to != at+1 {
+			return false
+		}
+	}
+	return false
+}
 
 func (c *code) isShortReturn(b *block) bool {
 	const maxInstructions = 5
@@ -265,7 +296,8 @@ func (e *emitter) labelFor(along *edge) asm.Label {
 }
 
 func (e *emitter) emitOutOfLine() {
-	for _, d := range e.detours {
+	for i := 0; i < len(e.detours); i++ {
+		d := e.detours[i]
 		e.assembler.Bind(d.label)
 		e.position = e.blocks[d.edge.from].source.Pos
 		e.follow(d.edge, -1)

@@ -9,6 +9,7 @@ import (
 
 type blockTarget struct {
 	label, end asm.Label
+	table      asm.Label // of a switch, once it has been emitted
 	// forward is the block that a jump to this one should go to: itself, unless it only jumps on.
 	forward int32
 	// The first and last blocks of a loop that is worth aligning have a label for its end.

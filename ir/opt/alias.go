@@ -19,6 +19,8 @@ func placeOf(v, address *ir.Value) place {
 		at.element = v.Args[1].Type
 	} else if at.flags == ir.InArray && at.size < 4 {
 		at.element = ir.I32
+	} else if at.flags == 0 && at.base.Op == ir.OpAdd {
+		at.flags = at.base.Flags & ir.InArray // of any type, since a byref can be cast
 	}
 	return at
 }

@@ -100,7 +100,7 @@ func (c *countedLoop) offsetOf(a arithmetic, index *ir.Value) *ir.Value {
 func (l *loopSurvey) hasCountedChecks() bool {
 	c := l.counted(steadyDepth)
 	return c != nil && slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool {
-		return !b.Cold && l.runsEachTime(b) && slices.ContainsFunc(b.Values, c.isBoundsCheck)
+		return !b.Cold && l.runsEachTime(l.Loop, b) && slices.ContainsFunc(b.Values, c.isBoundsCheck)
 	})
 }
 
@@ -154,7 +154,8 @@ func (c *countedLoop) shorten() {
 			offset := c.offsetOf(a, v.Args[0].Args[1])
 			low, high := offset.Bounds()
 			stopAt(a.apply(ir.OpSub, wide(v.Args[0].Args[0]), wide(offset)))
-			if mayUnderflow = mayUnderflow || high > 0; !natural || low < 0 {
+			shortest, _ := v.Args[0].Args[0].Bounds()
+			if mayUnderflow = mayUnderflow || shortest-high < math.MinInt32; !natural || low < 0 {
 				require(a.apply(ir.OpAdd, start, wide(offset)), 0)
 			}
 			if b.Kind == ir.Invoke && v == b.Last() {

@@ -12,9 +12,14 @@ import (
 // reciprocal, after Granlund and Montgomery, "Division by Invariant Integers
 // using Multiplication".
 func (o *Optimizer) expandDivisions() (changed bool) {
+	var quotients map[division]*ir.Value
 	for _, b := range o.f.Blocks {
 		if !slices.ContainsFunc(b.Values, dividesByConstant) {
 			continue
+		}
+		if quotients == nil {
+			quotients = map[division]*ir.Value{}
+			o.dominators.Compute(o.f)
 		}
 		values, builder := o.rebuild(b)
 		for _, v := range values {
@@ -24,12 +29,16 @@ func (o *Optimizer) expandDivisions() (changed bool) {
 			}
 			builder.Pos, changed = v.Pos, true
 			x, divisor, a := v.Args[0].Original(), v.Args[1], arithmetic{builder}
-			var result *ir.Value
-			if v.Op == ir.OpDiv || v.Op == ir.OpRem {
+			key := division{x, divisor, v.Op == ir.OpDiv || v.Op == ir.OpRem}
+			result := quotients[key]
+			switch {
+			case result != nil && result.Block != nil && o.dominators.Dominates(result.Block, b):
+			case key.signed:
 				result = a.signedQuotient(x, divisor.Int)
-			} else {
+			default:
 				result = a.unsignedQuotient(x, v.Type.Unsigned(divisor.Int))
 			}
+			quotients[key] = result
 			if v.Op == ir.OpRem || v.Op == ir.OpRemU {
 				result = a.apply(ir.OpSub, x, a.apply(ir.OpMul, result, divisor))
 			}
@@ -40,6 +49,12 @@ func (o *Optimizer) expandDivisions() (changed bool) {
 		o.removeDeadValues()
 	}
 	return changed
+}
+
+// A division is what a quotient and its remainder share.
+type division struct {
+	dividend, divisor *ir.Value
+	signed            bool
 }
 
 func dividesByConstant(v *ir.Value) bool {
@@ -87,6 +102,8 @@ func (a arithmetic) signedQuotient(x *ir.Value, divisor int64) *ir.Value {
 	switch {
 	case d == 1:
 		quotient = x
+	case d == 2:
+		quotient = a.shift(ir.OpShr, a.apply(ir.OpAdd, x, a.shift(ir.OpShrU, x, t.Bits()-1)), 1)
 	case d == 1<<log:
 		quotient = a.shift(ir.OpShr, a.apply(ir.OpAdd, x, a.shift(ir.OpShrU, sign, t.Bits()-log)), log)
 	case t == ir.I32:

@@ -43,7 +43,7 @@ b0:
 	}
 	caller := module.Funcs[2]
 	caller.Blocks[0].Values[3].Aux.(*ir.Signature).Family = "slot"
-	o.start(caller, program).run(guardCalls)
+	o.start(caller, program).inlineAndTidy(func() bool { return o.inlineAll(o.chooseGuards()) })
 	const want = `func @caller (i64)->(i32)
 b0:
   v0 = param i64 [0]

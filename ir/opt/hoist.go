@@ -10,7 +10,7 @@ import (
 // from anywhere in it, and the loads and checks that its header starts with. Other
 // loads and checks cannot move ahead of what precedes them; peel.go deals with those.
 func (o *Optimizer) hoist() (changed bool) {
-	if o.loopFree = !o.findLoops(); o.loopFree {
+	if o.loopFree || !o.findLoops() {
 		return false
 	}
 	for _, loop := range o.loops.All {
@@ -48,6 +48,7 @@ type loopSurvey struct {
 	*Optimizer
 	*ir.Loop
 	entry    int // the header's only edge from outside, or -1
+	trips    int // if it is to be unrolled
 	written  []place
 	anywhere bool // may be written
 }
@@ -109,10 +110,10 @@ func (l *loopSurvey) hoist() (changed bool) {
 		for i, v := range b.Values {
 			wanted := false
 			switch {
-			case isDivision(v):
+			case isDivision(v) && (v.Args[1].Op != ir.OpConst || v.Args[1].Int <= 0):
 				wanted = leading
 			case v.Op.IsPure():
-				wanted = !isFreeInPlace(v) && (!crowded || v.Op == ir.OpDiv || v.Op == ir.OpSqrt)
+				wanted = !isFreeInPlace(v) && (!crowded || v.Op == ir.OpDiv || v.Op == ir.OpSqrt || isDivision(v))
 			case v.Op == ir.OpLoad:
 				wanted = (leading || v.Args[0].Op == ir.OpAddress && !l.anywhere) && l.keeps(v)
 			case v.Op == ir.OpNullCheck || v.Op == ir.OpCheck:

@@ -18,7 +18,7 @@ func (o *Optimizer) inlineLate() bool {
 }
 
 func (o *Optimizer) inlineAndTidy(inline func() bool) bool {
-	o.caller = caller{inLoop: o.caller.inLoop[:0]}
+	o.caller = caller{heat: o.caller.heat[:0]}
 	if !inline() {
 		return false
 	}
@@ -44,9 +44,7 @@ type site struct {
 func (o *Optimizer) inlineAll(sites []site) bool {
 	// Going from last to first, splitting a block moves each value only once.
 	for _, s := range slices.Backward(sites) {
-		b := s.call.Block
 		o.inlineCall(s.call, s.template.Packed)
-		o.caller.noteBlocksOf(b, o.f)
 	}
 	return len(sites) > 0
 }
@@ -82,6 +80,7 @@ func (o *Optimizer) inlineCall(call *ir.Value, callee *ir.Packed) {
 	b.Kind, b.Pos = ir.Jump, call.Pos
 	b.AddEdge(f.Blocks[first])
 
+	o.caller.noteInlining(b, after, f.Blocks[first:], callee.Symbol.Origin == guard{} && o.isFrequent(call))
 	for _, block := range f.Blocks[first:] {
 		block.Cold = block.Cold || b.Cold
 		if block.Kind == ir.Return {

@@ -45,7 +45,7 @@ type Optimizer struct {
 	program       Program
 	optimizing    bool // the optional passes apply to f
 	running       string
-	loopFree      bool // as hoist last found
+	loopFree      bool // as unroll last found
 	devirtualized bool // some call has become direct
 
 	dominators            ir.Dominators
@@ -82,6 +82,7 @@ const (
 	unallocate
 	removeEmptyHandlers
 	branchToHandlers
+	unroll
 	hoist
 	peel
 	shortenLoops
@@ -91,6 +92,7 @@ const (
 	inlineLate
 	expandBarriers
 	expandDivisions
+	mergeTests
 	convertBranches
 	vectorize
 	localizeComparisons
@@ -108,6 +110,8 @@ var passes = [passCount]pass{
 	unallocate:          {"unallocate", (*Optimizer).unallocate, true},
 	removeEmptyHandlers: {"handlers", (*Optimizer).removeEmptyHandlers, true},
 	branchToHandlers:    {"throws", (*Optimizer).branchToHandlers, true},
+	unroll:              {"unroll", (*Optimizer).unroll, true},
+	mergeTests:          {"members", (*Optimizer).mergeTests, true},
 	hoist:               {"hoist", (*Optimizer).hoist, true},
 	peel:                {"peel", (*Optimizer).peel, true},
 	shortenLoops:        {"shorten", (*Optimizer).shortenLoops, true},
@@ -172,6 +176,9 @@ func (o *Optimizer) Lower(f *ir.Func, program Program) {
 	}
 	o.run(branchToHandlers)
 	// Loops are copied only now, so that templates stay small.
+	for depth := 0; depth < maxUnrolledDepth && o.run(unroll); depth++ {
+		o.settleAndInline()
+	}
 	if o.run(hoist); o.run(peel) {
 		o.run(propagate)
 		o.run(shortenLoops)
@@ -190,6 +197,7 @@ func (o *Optimizer) Lower(f *ir.Func, program Program) {
 		o.run(markCold)
 	}
 	// Selects come last, since they hide the branches that facts are drawn from.
+	o.run(mergeTests)
 	o.run(convertBranches)
 	// Only they, and the lack of checks, make the body of a loop straight.
 	o.run(vectorize)

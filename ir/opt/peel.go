@@ -26,7 +26,7 @@ func (o *Optimizer) peel() bool {
 	var d *duplicator
 	var chosen []*loopSurvey
 	for _, loop := range o.loops.All {
-		if l := o.survey(loop); l.canPeel() {
+		if l := o.survey(loop); l.canCopy(maxPeeledSize) {
 			if l.orient(); l.hasInvariantWork() || l.hasCountedChecks() {
 				chosen = append(chosen, l)
 			}
@@ -51,7 +51,7 @@ func (o *Optimizer) peel() bool {
 	return changed
 }
 
-func (l *loopSurvey) canPeel() bool {
+func (l *loopSurvey) canCopy(maxSize int) bool {
 	size := 0
 	for _, b := range l.Blocks {
 		if b.Handles != nil || l.loops.Of(b) != l.Loop {
@@ -61,7 +61,7 @@ func (l *loopSurvey) canPeel() bool {
 			size += sizeOfValue(v)
 		}
 	}
-	return l.entry >= 0 && !l.Header.Cold && size <= maxPeeledSize && !l.hasHotCall()
+	return l.entry >= 0 && !l.Header.Cold && size <= maxSize && !l.hasHotCall()
 }
 
 // isSteady reports whether v, if it has been computed in one iteration, is the same in the next.
@@ -77,14 +77,11 @@ func (l *loopSurvey) isSteady(v *ir.Value, depth int) bool {
 
 const steadyDepth = 6
 
-// runsEachTime reports whether b is on every way round the loop.
-func (l *loopSurvey) runsEachTime(b *ir.Block) bool {
-	for i, latch := range l.Header.Preds {
-		if i != l.entry && (l.loops.Of(latch) != l.Loop || !l.dominators.Dominates(b, latch)) {
-			return false
-		}
-	}
-	return true
+// runsEachTime reports whether b is on every way round loop.
+func (o *Optimizer) runsEachTime(loop *ir.Loop, b *ir.Block) bool {
+	return !slices.ContainsFunc(loop.Header.Preds, func(latch *ir.Block) bool {
+		return o.loops.Contains(loop, latch) && !o.dominators.Dominates(b, latch)
+	})
 }
 
 // hasInvariantWork reports whether peeling would spare each iteration enough.
@@ -92,7 +89,7 @@ func (l *loopSurvey) hasInvariantWork() bool {
 	const worthwhile = 3
 	saved := 0
 	for _, b := range l.Blocks {
-		if !l.runsEachTime(b) {
+		if !l.runsEachTime(l.Loop, b) {
 			continue
 		}
 		for _, v := range b.Values {

@@ -244,6 +244,10 @@ func (w *walk) foldWithFacts(v *ir.Value) *ir.Value {
 		if holds, known := fs.decide(v.Op, v.Args[0], v.Args[1]); known {
 			return w.truth(holds)
 		}
+		// Whether a power of two divides a number does not depend on its sign.
+		if x, d, ok := v.Args[0].WithConstant(ir.OpRem); ok && v.Op <= ir.OpNe && v.Args[1].IsConst(0) && d > 0 && d&(d-1) == 0 {
+			v.Args[0] = w.builder.Emit(ir.OpAnd, x.Type, x.Original(), w.f.Const(x.Type, d-1))
+		}
 	case v.Op == ir.OpAddOverflows, v.Op == ir.OpSubOverflows, v.Op == ir.OpMulOverflows:
 		op := ir.OpAdd
 		if v.Op == ir.OpSubOverflows {

@@ -58,6 +58,8 @@ var templates = map[string][]string{
 	},
 	"bool": {
 		"($int < $int)", "($int <= $k)", "($int >= 0)", "($int == $int)", "($int != 0)", "($i > $i)", "((uint)$int < (uint)$int)", "(($int & 1) == 0)", "(($int & 3) == 1)",
+		"($int is 1 or 3 or 4 or 9)", "($int is >= -2 and <= 5)", "($int is < 0 or > 3)", "($int is not (2 or 3 or 4 or 6 or 65))", "((uint)$int is 0 or 7 or > 4000000000)",
+		"($int is int.MinValue or int.MaxValue or -1)", "($int % 4 == 0)", "($long % 2 != 0)", "(($int & 4) == 4)",
 		"($long < $long)", "((ulong)$long >= $k)", "($double < $double)", "!($double >= $double)", "($double == $double)",
 		"($bool && $bool)", "($bool || $bool)", "($bool ^ $bool)", "!$bool", "($n == null)", "($n != $n)", "($node is Leaf)", "maybe.HasValue",
 	},

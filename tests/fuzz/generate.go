@@ -34,6 +34,7 @@ var simpleStatements = []string{
 	"span = $array.AsSpan($index);", "span = span.Slice(0, $index);", "maybe = $bool ? $int : null;", "function = x => x ^ captured;", "function = $node.Weigh;",
 	"Fuzz.Swap(ref $i, ref $i);", "Fuzz.Swap(ref $m, ref $m);", "Fuzz.Larger(ref $i, ref $i) -= $k;", "(i0, i1, i2) = (i1, i2, i0);",
 	"Fuzz.Mix($int);", "Fuzz.Mix($int);", "Fuzz.Mix($long);", "Fuzz.Mix($double);", "Fuzz.Mix($call);", "l1 += $call;",
+	"smalls[$index].A += $int;", "{ ref long cell = ref longs[$index]; l0 += longs[1]; Unsafe.As<long, double>(ref cell) += 1; l1 ^= longs[1]; }", "i1 += i0 / 7 + i0 % 7;",
 	"Fuzz.Wide[$int & 31] = $int;", "Fuzz.Grid[$index, $counter] += $int;", "i2 ^= Fuzz.Grid[$counter, $index];",
 	"{ int[] p = $wide, q = $wide; int c = $int, at = $index; for (int j = $index; j $limit; j++) $lane; }",
 	"{ int[] p = $wide, q = $wide; int c = $int, at = $index; for (int j = $index; j $limit; j++) $lane; }",
@@ -45,6 +46,7 @@ var simpleStatements = []string{
 var loopHeaders = []string{
 	"for (int # = 0; # < $k % 6; #++)", "for (int # = 0; # < ints.Length; #++)", "for (int # = $index; # < Math.Min($i, 7); #++)",
 	"for (int # = $array.Length - 1; # >= 0; #--)", "for (int # = 0; # < span.Length; # += 2)", "for (int # = -1 + ($i & 3), end# = $i & 7; # < end#; #++)",
+	"for (int # = -1; # <= 1; #++)", "for (int # = 4; # > 0; # >>= 1)", "for (int # = 3; # != 0; #--)",
 	"for (int # = 1; # <= (a & 7); #++)", "foreach (int # in $array)", "foreach (int # in Fuzz.Count($k % 4, $i))", "foreach (int # in new List<int> { $i & 3, 2 })",
 }
 
@@ -91,7 +93,7 @@ func (g *generator) statement(depth int) *statement {
 	case 1:
 		return compound("if ($bool) {§} else {§}")
 	case 2:
-		return compound(g.pick([]string{"switch ($int & 7) { case 0: §break; case 1: case 4: §goto case 2; case 2: §break; }", "using ($mixed) {§}"}))
+		return compound(g.pick([]string{"switch ($int & 7) { case 0: §break; case 1: case 4: §goto case 2; case 2: §break; }", "switch ($int) { case 0: case 1: case 3: case 5: §break; }", "using ($mixed) {§}"}))
 	case 3, 4, 5:
 		return g.loop(depth)
 	}
