@@ -15,6 +15,7 @@ var fixedProperties = map[string]string{
 
 // defaultProperties hold unless the configuration says otherwise.
 var defaultProperties = map[string]string{
+	"System.Linq.Enumerable.IsSizeOptimized": "false", // unless it is known, each operator is compiled in both its forms
 	"System.Resources.UseSystemResourceKeys": "false",
 }
 

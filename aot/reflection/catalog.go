@@ -55,7 +55,8 @@ func NewCatalog(table *symbols.Table, program Program) *Catalog {
 	return &Catalog{
 		Table: table, program: program,
 		attributes: map[Attributed]*Attributes{}, nativeLayouts: map[*types.Type]*NativeLayout{}, own: map[*types.Assembly]bool{},
-		data: map[*types.Type]bool{}, foreseen: map[foresight]bool{},
+		evidence: evidence{prefixes: map[*types.Definition][]string{}, namers: map[*types.Method][]*types.Type{}, lookUps: map[*types.Type][]*site{}},
+		data:     map[*types.Type]bool{}, foreseen: map[foresight]bool{},
 	}
 }
 

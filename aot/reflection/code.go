@@ -1,6 +1,7 @@
 package reflection
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/redline/redline/aot/cil"
@@ -41,7 +42,8 @@ func (c *Catalog) isNamed(t *types.Type, name string) bool {
 		return false
 	}
 	_, isData := c.data[t]
-	return c.ownLiterals.has(name) || c.namesOfTypes.has(memberName{t.Definition, name}) ||
+	isPrefix := func(prefix string) bool { return len(prefix) > 1 && strings.HasPrefix(name, prefix) }
+	return c.ownLiterals.has(name) || slices.ContainsFunc(c.prefixes[t.Definition], isPrefix) || c.namesOfTypes.has(memberName{t.Definition, name}) ||
 		c.names.has(name) && (isData || t.Args != nil || c.isAttribute(t) || !c.isFramework(t.Definition.Assembly))
 }
 

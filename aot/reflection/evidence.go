@@ -14,14 +14,18 @@ const expressionsNamespace = "System.Linq.Expressions"
 // evidence is what the reachable code shows of how it will use reflection.
 type evidence struct {
 	// What the program's own code does with types.
-	ownNamed, ownAllocated, ownTypeArguments set[*types.Type]
-	ownLiterals                              set[string]
+	ownNamed, ownAllocated, ownTypeArguments, ownResults set[*types.Type]
+	ownLiterals                                          set[string]
 
-	searched       set[*types.Type] // named by a function that looks members up
-	names          set[string]      // literals in those functions
-	namesOfTypes   set[memberName]  // each with each type that the same function names
-	typeNames      []typeName       // literals that may be types' names, until they are resolved
-	handles        set[*ir.Symbol]  // ldtoken of a method or field
+	searched     set[*types.Type]               // named by a function that looks members up
+	names        set[string]                    // literals in those functions
+	namesOfTypes set[memberName]                // each with each type that the same function names
+	prefixes     map[*types.Definition][]string // the same, for literals that start a longer string
+	// namers are the functions that name generic definitions, and lookUps those of each class that look members up.
+	namers         map[*types.Method][]*types.Type
+	lookUps        map[*types.Type][]*site
+	typeNames      []typeName      // literals that may be types' names, until they are resolved
+	handles        set[*ir.Symbol] // ldtoken of a method or field
 	targets        set[*types.Method]
 	ownInstances   set[*types.Method] // instantiations of the program's own generic methods
 	lambdas        set[*types.Type]   // delegate types that may be given to Expression.Lambda as a System.Type
@@ -42,10 +46,12 @@ type typeName struct {
 
 // A site is a function that calls MakeGenericType or MakeGenericMethod.
 type site struct {
+	owner       *types.Type
 	isOwn       bool
 	named       []*types.Type
 	literals    []string
-	definitions []*types.Type // those that flow into MakeGenericType
+	definitions []*types.Type   // those that flow into MakeGenericType
+	getters     []*types.Method // whose results do
 	makesType   bool
 	makesMethod bool
 }
@@ -53,9 +59,10 @@ type site struct {
 // observations are what one function does.
 type observations struct {
 	site
-	allocated, typeArguments []*types.Type
-	looksUpMember, findsType bool
-	makesLambda              bool
+	allocated, typeArguments, results []*types.Type
+	looksUpMember, findsType          bool
+	makesLambda                       bool
+	prefixes                          []string // literals that it appends to
 }
 
 func (c *Catalog) gatherEvidence() {
@@ -145,11 +152,17 @@ func (seen *observations) call(v *ir.Value) {
 	if m.Owner.Assembly.Name == binderAssembly && m.Name == "InvokeMember" {
 		seen.makesMethod = true // the binder infers type arguments
 	}
+	if m.Name == "Concat" && m.Type.Is("System.String") && v.Args[1].Op == ir.OpAddress {
+		if literal, ok := v.Args[1].Symbol().Origin.(symbols.Literal); ok {
+			seen.prefixes = append(seen.prefixes, literal.String())
+		}
+	}
 	if m.Name == "Lambda" && m.Owner.Namespace == expressionsNamespace && len(m.Args) == 0 {
 		seen.makesLambda = true
 	}
 	if m.Owner.Assembly.Name != types.CoreLibName && m.Owner.Namespace != types.RuntimeNamespace && m.Owner.FullName != "System.RuntimeType" {
 		seen.typeArguments = append(append(seen.typeArguments, m.Args...), m.Type.Args...)
+		types.Try(func() { seen.results = append(seen.results, m.Signature().Result) })
 		return
 	}
 	if !isReflectionClass(m.Owner.FullName) {
@@ -158,7 +171,7 @@ func (seen *observations) call(v *ir.Value) {
 	switch name := m.Name; {
 	case name == "MakeGenericType":
 		seen.makesType = true
-		seen.definitions = appendConstants(seen.definitions, v.Args[1], map[*ir.Value]bool{})
+		seen.trace(v.Args[1], map[*ir.Value]bool{})
 	case name == "MakeGenericMethod":
 		seen.makesMethod = true
 	case name == "GetType" && len(m.Signature().Params) > 0, name == "CreateInstance" && m.Owner.Name == "Assembly":
@@ -178,32 +191,42 @@ func isLookUp(method string) bool {
 		func(word string) bool { return strings.Contains(method, word) })
 }
 
-// appendConstants adds the generic definitions that v may be.
-func appendConstants(list []*types.Type, v *ir.Value, visited map[*ir.Value]bool) []*types.Type {
+// trace notes the generic definitions that v may be, and the calls that it may come from.
+func (s *site) trace(v *ir.Value, visited map[*ir.Value]bool) {
 	if visited[v] {
-		return list
+		return
 	}
 	visited[v] = true
 	switch v.Op {
 	case ir.OpAddress:
 		if origin, ok := v.Symbol().Origin.(symbols.TypeObject); ok && origin.IsGenericDefinition() {
-			list = append(list, origin.Type)
+			s.definitions = append(s.definitions, origin.Type)
 		}
-	case ir.OpPhi, ir.OpSelect:
+	case ir.OpCall:
+		if v.Callee() != nil && methodOf(v.Callee()) != nil {
+			s.getters = append(s.getters, methodOf(v.Callee()))
+		}
+	case ir.OpPhi, ir.OpSelect, ir.OpResult:
 		for _, arg := range v.Args {
-			list = appendConstants(list, arg, visited)
+			s.trace(arg, visited)
 		}
 	}
-	return list
 }
 
 func (c *Catalog) weigh(m *types.Method, seen *observations) {
 	assembly := m.Owner.Assembly
+	if seen.owner = m.Type; seen.looksUpMember {
+		c.lookUps[m.Type] = append(c.lookUps[m.Type], &seen.site)
+	}
+	if len(seen.named) == 1 && seen.named[0].IsGenericDefinition() {
+		c.namers[m] = seen.named
+	}
 	if seen.isOwn = c.isOwn(assembly); seen.isOwn {
 		c.listTypes(assembly)
 		include(&c.ownNamed, seen.named...)
 		include(&c.ownAllocated, seen.allocated...)
 		include(&c.ownTypeArguments, seen.typeArguments...)
+		include(&c.ownResults, seen.results...)
 		include(&c.ownLiterals, seen.literals...)
 		if len(m.Args) > 0 {
 			include(&c.ownInstances, m)
@@ -217,7 +240,7 @@ func (c *Catalog) weigh(m *types.Method, seen *observations) {
 		include(&c.names, seen.literals...)
 		include(&c.searched, seen.named...)
 		for _, t := range seen.named {
-			c.pairNames(t, seen.literals)
+			c.pairNames(t, seen)
 		}
 	}
 	if seen.isOwn || seen.findsType {
@@ -235,10 +258,11 @@ func (c *Catalog) weigh(m *types.Method, seen *observations) {
 	}
 }
 
-func (c *Catalog) pairNames(t *types.Type, names []string) {
+func (c *Catalog) pairNames(t *types.Type, seen *observations) {
 	for ancestor := range t.Ancestors {
-		for _, name := range names {
+		for _, name := range seen.literals {
 			include(&c.namesOfTypes, memberName{ancestor.Definition, name})
 		}
 	}
+	c.prefixes[t.Definition] = append(c.prefixes[t.Definition], seen.prefixes...)
 }

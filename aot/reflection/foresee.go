@@ -2,6 +2,7 @@ package reflection
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/redline/redline/aot/symbols"
 	"github.com/redline/redline/aot/types"
@@ -31,24 +32,28 @@ func (c *Catalog) foresee() {
 		c.foreseeTwins()
 		c.foreseePrintf()
 		c.foreseeDynamic()
+		c.foreseeImmutables()
 	}
 	for _, s := range c.sites {
-		definitions := s.definitions
+		definitions := slices.Clip(s.definitions)
+		for _, getter := range s.getters {
+			definitions = append(definitions, c.namers[getter]...)
+		}
 		if s.isOwn && s.makesType {
 			definitions = slices.DeleteFunc(slices.Clone(c.ownNamed.keys), func(t *types.Type) bool { return !t.IsGenericDefinition() })
 		}
 		for _, definition := range definitions {
-			lists := c.argumentLists(s, len(definition.Definition.Params))
-			if d := definition.Definition; d.Namespace == expressionsNamespace && len(d.Params) == 1 {
-				lists = combinations(c.lambdas.keys, 1) // these are generic in a lambda's type, not in data
-			}
-			for _, arguments := range lists {
+			for _, arguments := range c.typeArgumentLists(s, definition) {
 				c.try(definition, arguments, func() { c.foreseeType(s, definition.Definition, arguments) })
 			}
 		}
 		if s.makesMethod {
 			for _, generic := range c.genericMethods(s) {
-				for _, arguments := range c.argumentLists(s, len(generic.Arguments)) {
+				lists := c.argumentLists(s, len(generic.Arguments))
+				if len(generic.Arguments) == 2 {
+					lists = append(lists, c.propertyPairs()...)
+				}
+				for _, arguments := range lists {
 					c.try(generic, arguments, func() { c.foreseeMethod(generic, arguments) })
 				}
 			}
@@ -70,6 +75,30 @@ func (c *Catalog) foreseeTwins() {
 				}
 			}
 		}
+	}
+}
+
+// foreseeImmutables serves serializers, which make an ImmutableList<T> by ImmutableList.CreateRange<T>, and so on.
+func (c *Catalog) foreseeImmutables() {
+	const namespace = "System.Collections.Immutable"
+	for _, t := range c.subjects.keys {
+		if t.Args == nil || t.Definition.Namespace != namespace {
+			continue
+		}
+		_, kind, _ := strings.Cut(t.Definition.Name, "Immutable")
+		if kind, _, _ = strings.Cut(kind, "`"); kind == "Set" {
+			kind = "HashSet"
+		}
+		if maker := t.Definition.Assembly.Find(namespace + ".Immutable" + kind); maker != nil {
+			c.try(maker, t.Args, func() { c.foreseeNamed(maker.Type, "CreateRange", t.Args...) })
+		}
+	}
+}
+
+func (c *Catalog) foreseeNamed(owner *types.Type, name string, arguments ...*types.Type) {
+	c.reflect(owner)
+	for _, def := range owner.Definition.MethodsNamed(name) {
+		c.foreseeMethod(c.method(owner.Method(def)), arguments)
 	}
 }
 
@@ -100,17 +129,48 @@ func (c *Catalog) foreseeMethod(generic *Method, arguments []*types.Type) {
 	}
 }
 
-// genericMethods returns those whose name a site may have looked up.
+// genericMethods returns those whose name a site, or another function of its class, may have looked up.
 func (c *Catalog) genericMethods(s *site) (found []*Method) {
 	for _, m := range c.methods.list() {
 		if m.Generic != nil || len(m.Arguments) == 0 || m.Type.IsOpen {
 			continue
 		}
-		if s.isOwn && c.ownLiterals.has(m.Name) || slices.Contains(s.literals, m.Name) && (slices.Contains(s.named, m.Type) || c.ownNamed.has(m.Type)) {
+		names := func(s *site) bool {
+			return slices.Contains(s.literals, m.Name) && (slices.Contains(s.named, m.Type) || c.ownNamed.has(m.Type))
+		}
+		if s.isOwn && c.ownLiterals.has(m.Name) || names(s) || slices.ContainsFunc(c.lookUps[s.owner], names) {
 			found = append(found, m)
 		}
 	}
 	return found
+}
+
+// propertyPairs returns each of the program's own subjects with the type of each of its properties, as a typed accessor takes them.
+func (c *Catalog) propertyPairs() (pairs [][]*types.Type) {
+	for _, subject := range c.subjects.keys {
+		if record := c.Type(subject); record != nil && c.isOwnType(subject) {
+			for _, property := range record.Properties {
+				if property.Type != nil {
+					pairs = append(pairs, []*types.Type{subject, property.Type})
+				}
+			}
+		}
+	}
+	return pairs
+}
+
+func (c *Catalog) typeArgumentLists(s *site, generic *types.Type) [][]*types.Type {
+	switch d := generic.Definition; {
+	case d.Namespace == expressionsNamespace && len(d.Params) == 1:
+		return combinations(c.lambdas.keys, 1) // these are generic in a lambda's type, not in data
+	case s.isOwn || !generic.IsDelegate():
+		return c.argumentLists(s, len(d.Params))
+	case len(d.Params) == 2:
+		return c.propertyPairs()
+	case len(d.Params) == 1 && d.IsPublic():
+		return combinations(c.subjects.keys, 1)
+	}
+	return nil
 }
 
 func (c *Catalog) argumentLists(s *site, arity int) (lists [][]*types.Type) {
@@ -134,8 +194,7 @@ func (c *Catalog) partsOf(t *types.Type) (parts [][]*types.Type) {
 	if t.IsArray() {
 		return [][]*types.Type{{t.Elem}}
 	}
-	inFramework := c.isFramework(t.Definition.Assembly)
-	if inFramework && t.Args == nil {
+	if t == c.Types.String {
 		return nil
 	}
 	parts = append(parts, t.Args)
@@ -145,8 +204,11 @@ func (c *Catalog) partsOf(t *types.Type) (parts [][]*types.Type) {
 			parts, isCollection = append(parts, implemented.Args), true
 		}
 	}
+	if isCollection || t.IsNullable() || t.Args == nil && c.isFramework(t.Definition.Assembly) {
+		return parts
+	}
 	for _, def := range t.Definition.MethodsNamed(".ctor") {
-		if params := t.Method(def).Signature().Params; !isCollection && !t.IsNullable() && len(params) > 0 && len(params) <= paddedParameters {
+		if params := t.Method(def).Signature().Params; len(params) > 0 && len(params) <= paddedParameters {
 			parts = append(parts, slices.Concat(params, slices.Repeat([]*types.Type{c.Types.Object}, paddedParameters-len(params))))
 		}
 	}

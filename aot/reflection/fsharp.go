@@ -67,10 +67,3 @@ func (c *Catalog) foreseeFormat(format *types.Type) {
 		}
 	}
 }
-
-func (c *Catalog) foreseeNamed(owner *types.Type, name string, arguments ...*types.Type) {
-	c.reflect(owner)
-	for _, def := range owner.Definition.MethodsNamed(name) {
-		c.foreseeMethod(c.method(owner.Method(def)), arguments)
-	}
-}

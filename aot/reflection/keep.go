@@ -37,7 +37,12 @@ func (c *Catalog) keepMembers() {
 	mayBeAnything := c.subjects.has(c.Types.Object)
 	for _, t := range c.ownAllocated.keys {
 		if !t.IsDelegate() && !isCompilerHelper(t) && !t.AssignableTo(c.Types.Core("System.Exception")) {
-			c.keepData(t, mayBeAnything)
+			c.keepData(t, mayBeAnything && !c.isTool(t))
+		}
+	}
+	for _, t := range c.ownResults.keys {
+		if mayBeAnything && t.Definition != nil && t.Definition.Namespace == "System.Collections.Generic" && !t.IsAbstract() && t.IsReference() {
+			c.keepData(t, true) // such as what ToDictionary makes for it
 		}
 	}
 	for _, t := range c.searched.keys {
@@ -65,6 +70,12 @@ func isStaticClass(t *types.Type) bool {
 func (c *Catalog) isAttribute(t *types.Type) (is bool) {
 	types.Try(func() { is = t.AssignableTo(c.Types.Core("System.Attribute")) })
 	return is
+}
+
+// isTool reports whether t is one of the framework's classes that no one serializes, such as a reader: it is neither generic nor a collection.
+func (c *Catalog) isTool(t *types.Type) bool {
+	return t.Definition != nil && c.isFramework(t.Definition.Assembly) && t.IsReference() && t.Args == nil &&
+		!t.AssignableTo(c.Types.Core("System.Collections.IEnumerable"))
 }
 
 // isCompilerHelper reports whether t is a closure, a state machine or the like, as anonymous types are not.
@@ -115,7 +126,7 @@ func (c *Catalog) keepData(t *types.Type, isSubject bool) {
 		return
 	}
 	c.data[t] = isSubject
-	if isSubject && (t.IsReference() || t.IsValueType()) && !t.IsVoid() && !t.IsByRefLike() {
+	if isSubject && canHoldData(t) {
 		c.changed = c.subjects.add(t, struct{}{}) || c.changed
 	}
 	if t.Elem != nil {
@@ -138,6 +149,9 @@ func (c *Catalog) keepData(t *types.Type, isSubject bool) {
 	if record == nil || isMetaObject(t) {
 		return
 	}
+	if t.Args != nil && isSubject && t.Definition != nil {
+		c.reflect(t.Definition.Type) // which says whether a member may be null
+	}
 	for ancestor := range t.Ancestors {
 		if record = c.reflect(ancestor); record != nil {
 			c.keepDataMembers(record, isSubject)
@@ -145,9 +159,17 @@ func (c *Catalog) keepData(t *types.Type, isSubject bool) {
 	}
 }
 
+func canHoldData(t *types.Type) bool {
+	if t.IsArray() {
+		return canHoldData(t.Elem)
+	}
+	return t.Definition != nil && !t.IsVoid() && !t.IsByRefLike() && !isStaticClass(t) && !isMetaObject(t)
+}
+
 // isMetaObject reports whether t belongs to reflection itself, where properties lead to everything.
 func isMetaObject(t *types.Type) bool {
-	return t.Definition != nil && (t.Is("System.Type") || t.Definition.Namespace == "System.Reflection" || t.IsDelegate())
+	return t.Definition != nil && (t.Is("System.Type") || t.Definition.Namespace == "System.Reflection" ||
+		t.Definition.Namespace == expressionsNamespace || t.IsDelegate())
 }
 
 func (c *Catalog) keepDataMembers(record *Type, isSubject bool) {

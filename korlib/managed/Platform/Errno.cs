@@ -48,16 +48,18 @@ internal static unsafe class Errno
     [Import("SystemNative_StrErrorR")]
     public static byte* Describe(int error, byte* buffer, int size)
     {
-        string text = Look(error).Text ?? "Unknown error " + error.ToString();
-        buffer[Encoding.UTF8.GetBytes(text, new Span<byte>(buffer, size - 1))] = 0;
+        buffer[Encoding.UTF8.GetBytes(Text(error), new Span<byte>(buffer, size - 1))] = 0;
         return buffer;
     }
+
+    public static string Text(int error) => Look(error).Text ?? "Unknown error " + error.ToString();
 
     private static (Interop.Error Portable, string? Text) Look(int error) => error switch
     {
         0 => (Interop.Error.SUCCESS, "Success"),
         1 => (Interop.Error.EPERM, "Operation not permitted"),
         2 => (Interop.Error.ENOENT, "No such file or directory"),
+        5 => (Interop.Error.EIO, "Input/output error"),
         9 => (Interop.Error.EBADF, "Bad file descriptor"),
         11 => (Interop.Error.EAGAIN, "Resource temporarily unavailable"),
         13 => (Interop.Error.EACCES, "Permission denied"),

@@ -1,6 +1,5 @@
 using System;
 using System.IO;
-using System.Runtime.InteropServices;
 using System.Threading;
 
 namespace Redline.Runtime;
@@ -18,7 +17,7 @@ internal static unsafe class Machine
         {
             if (Write(stream, new KernelString(data, bytes.Length)) is int errno and not 0)
             {
-                throw new IOException(Marshal.GetPInvokeErrorMessage(errno), errno);
+                throw new IOException(Errno.Text(errno), errno);
             }
         }
     }

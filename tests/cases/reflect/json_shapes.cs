@@ -1,6 +1,8 @@
 // JsonSerializer handles records, enums, collections, polymorphism, custom converters and untyped values by reflection.
 using System;
 using System.Collections.Generic;
+using System.Collections.Immutable;
+using System.Linq;
 using System.Text.Json;
 using System.Text.Json.Nodes;
 using System.Text.Json.Serialization;
@@ -49,6 +51,9 @@ static class Program
         Console.WriteLine(JsonSerializer.Serialize(new { Count = 2, Items = new List<long> { 1 }, Inner = new { Ok = true } }));
         Console.WriteLine(JsonSerializer.Serialize(new Dictionary<string, object> { ["n"] = 1.5, ["s"] = "t", ["p"] = new Point(3, 4), ["a"] = new[] { 1 } }));
         Console.WriteLine(JsonNode.Parse(json)["Route"][0].Deserialize<Point>());
+        Console.WriteLine(JsonSerializer.Deserialize<ImmutableArray<int>>("[1, 2]")[1]);
+        Console.WriteLine(JsonSerializer.Serialize((1, "a"), new JsonSerializerOptions { IncludeFields = true }));
+        Console.WriteLine(JsonSerializer.Serialize<object>(new[] { "a" }.ToDictionary(key => key, key => 1.5)));
         try
         {
             JsonSerializer.Serialize(new Touchy());
