@@ -24,8 +24,9 @@ type evidence struct {
 	// namers are the functions that name generic definitions, and lookUps those of each class that look members up.
 	namers         map[*types.Method][]*types.Type
 	lookUps        map[*types.Type][]*site
-	typeNames      []typeName      // literals that may be types' names, until they are resolved
-	handles        set[*ir.Symbol] // ldtoken of a method or field
+	namedClasses   set[*types.Definition] // the generic ones outside the framework
+	typeNames      []typeName             // literals that may be types' names, until they are resolved
+	handles        set[*ir.Symbol]        // ldtoken of a method or field
 	targets        set[*types.Method]
 	ownInstances   set[*types.Method] // instantiations of the program's own generic methods
 	lambdas        set[*types.Type]   // delegate types that may be given to Expression.Lambda as a System.Type
@@ -251,6 +252,9 @@ func (c *Catalog) weigh(m *types.Method, seen *observations) {
 	for _, t := range seen.named {
 		if (seen.isOwn || seen.makesLambda) && !t.IsOpen && t.IsDelegate() {
 			include(&c.lambdas, t)
+		}
+		if t.IsGenericDefinition() && t.IsReference() && !t.IsAbstract() && !c.isFramework(t.Definition.Assembly) {
+			include(&c.namedClasses, t.Definition)
 		}
 	}
 	if seen.makesType || seen.makesMethod {

@@ -34,6 +34,7 @@ func (c *Catalog) foresee() {
 		c.foreseeDynamic()
 		c.foreseeImmutables()
 	}
+	c.foreseeServices()
 	for _, s := range c.sites {
 		definitions := slices.Clip(s.definitions)
 		for _, getter := range s.getters {
@@ -44,7 +45,7 @@ func (c *Catalog) foresee() {
 		}
 		for _, definition := range definitions {
 			for _, arguments := range c.typeArgumentLists(s, definition) {
-				c.try(definition, arguments, func() { c.foreseeType(s, definition.Definition, arguments) })
+				c.try(definition, arguments, func() { c.foreseeType(definition.Definition, arguments, s.mayRun) })
 			}
 		}
 		if s.makesMethod {
@@ -110,7 +111,7 @@ func (c *Catalog) try(generic any, arguments []*types.Type, instantiate func()) 
 	}
 }
 
-func (c *Catalog) foreseeType(s *site, definition *types.Definition, arguments []*types.Type) {
+func (c *Catalog) foreseeType(definition *types.Definition, arguments []*types.Type, mayRun func(*Method) bool) {
 	if !definition.Assembly.Satisfy(definition.Params, arguments, types.Context{TypeArgs: arguments}) {
 		return
 	}
@@ -118,8 +119,11 @@ func (c *Catalog) foreseeType(s *site, definition *types.Definition, arguments [
 	t := definition.Instantiate(arguments...)
 	t.Layout()
 	c.keep(symbols.TypeObject{Type: t})
-	c.want(c.reflect(t), func(m *Method) bool { return isConstructor(m) || s.isOwn && isPublic(m) })
+	c.want(c.reflect(t), mayRun)
 }
+
+// mayRun reports whether a site may go on to call a method of the type that it makes.
+func (s *site) mayRun(m *Method) bool { return isConstructor(m) || s.isOwn && isPublic(m) }
 
 func (c *Catalog) foreseeMethod(generic *Method, arguments []*types.Type) {
 	m := generic.Type.Method(generic.MethodDef, arguments...)
