@@ -32,7 +32,7 @@ func withFiles(platform link.Platform, content map[string]string, folder string)
 	}
 	archive, err := boot.Ramdisk(trees...)
 	if err != nil {
-		return platform, fmt.Errorf("cannot pack the files of %s: %w", folder, err)
+		return platform, fmt.Errorf("cannot pack the program's files: %w", err)
 	}
 	return boot.WithRamdisk(platform, archive), nil
 }

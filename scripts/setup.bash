@@ -120,6 +120,7 @@ need_ovmf() {
 need_grub() {
 	[[ -d /usr/lib/grub/i386-pc ]] || system_install grub-pc-bin grub2-pc-modules grub || fail "GRUB is needed: install grub-pc-bin"
 }
+need_git() { need_command git git git git; }
 need_gdb() { need_command gdb gdb gdb gdb; }
 need_time_zones() {
 	[[ -e /usr/share/zoneinfo/Europe/Berlin ]] || system_install tzdata tzdata tzdata || fail "the time zone database is needed: install tzdata"

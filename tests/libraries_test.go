@@ -3,7 +3,6 @@ package tests
 import (
 	"encoding/xml"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -30,11 +29,11 @@ func TestLibraries(t *testing.T) {
 			assembly := sdktest.Load(t, projectFor(t, source, findInSDK(t, library))).Main
 			expected := filepath.Join(t.TempDir(), "out")
 			recordOutput(t, assembly, expected, machine{icu: true})
-			want, err := os.ReadFile(expected)
-			if err != nil || !strings.HasSuffix(string(want), "\nexit 0\n") {
-				t.Fatalf("under dotnet it gives %q (error %v)", want, err)
+			want := string(readFile(t, expected))
+			if !strings.HasSuffix(want, "\nexit 0\n") {
+				t.Fatalf("under dotnet it gives %q", want)
 			}
-			checkCase(t, redline.BuildOptions{Inputs: []string{assembly}, Target: aot.PC}, string(want), machine{})
+			checkCase(t, redline.BuildOptions{Inputs: []string{assembly}, Target: aot.PC}, want, machine{})
 		})
 	}
 }
@@ -86,9 +85,7 @@ func projectFor(t *testing.T, source, library string) string {
   </ItemGroup>
 </Project>`,
 	} {
-		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
+		writeFile(t, path, []byte(text))
 	}
 	return project
 }

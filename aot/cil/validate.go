@@ -6,6 +6,7 @@ import (
 
 	"github.com/redline/redline/aot/cil/opcode"
 	"github.com/redline/redline/aot/metadata"
+	"github.com/redline/redline/aot/types"
 )
 
 // Validate rejects a method whose reachable CIL breaks a rule that needs no
@@ -43,6 +44,8 @@ type validator struct {
 func (v *validator) fail(format string, args ...any) {
 	invalid("%s", atOffset(v.in.Offset, fmt.Sprintf(format, args...)))
 }
+
+func invalid(format string, args ...any) { types.Fail(types.InvalidProgram, format, args...) }
 
 func atOffset(offset int, problem string) string {
 	return fmt.Sprintf("at offset %#x, %s", offset, problem)

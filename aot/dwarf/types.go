@@ -69,13 +69,9 @@ func encodingOf(kind metadata.ElementType) int {
 func (w *writer) describeEnum(e *entry, t *types.Type) {
 	e.tag = dwarf.TagEnumerationType
 	e.set(dwarf.AttrName, t.Name).set(dwarf.AttrType, w.typeOf(t.Underlying()))
-	unused := 0
-	if encodingOf(t.Underlying().Kind) == encodingSigned {
-		unused = 64 - 8*t.Storage().Size
-	}
 	for _, field := range t.Fields() {
 		if constant, ok := field.Assembly().File.Constant(field.Token); ok {
-			e.add(dwarf.TagEnumerator).set(dwarf.AttrName, field.Name).set(dwarf.AttrConstValue, int(constant.Bits())<<unused>>unused)
+			e.add(dwarf.TagEnumerator).set(dwarf.AttrName, field.Name).set(dwarf.AttrConstValue, int(constant.Bits()))
 		}
 	}
 }

@@ -51,7 +51,11 @@ type GenericParam struct {
 
 // GenericParams returns the type parameters of a TypeDef or MethodDef, in order.
 func (f *File) GenericParams(owner Token) []GenericParam {
-	return collect(f, f.keyed(TableGenericParam, 2, owner), func(r row) GenericParam {
+	rows := f.keyed(TableGenericParam, 2, owner)
+	return collect(f, rows, func(r row) GenericParam {
+		if r.value(0) != r.number-rows.First.Row() {
+			f.fail("the type parameters of %v are not numbered in order", owner)
+		}
 		return GenericParam{r.table.Token(r.number), int(r.value(0)), GenericParamFlags(r.value(1)), r.string(3)}
 	})
 }

@@ -166,6 +166,7 @@ func readEverything(f *metadata.File) (valid, invalid int, err error) {
 		for method := range f.TypeDef(typeDef).Methods.All() {
 			f.MethodSig(f.MethodDef(method).Signature)
 			pdb.Lines(method)
+			pdb.Scopes(method)
 			body := f.Body(method)
 			if body == nil {
 				continue

@@ -3,7 +3,7 @@ package metadata
 // A Table is the number of a metadata table (II.22), and the top byte of a Token.
 type Table uint8
 
-// The tables of an assembly, then the first two of a portable PDB.
+// The tables of an assembly, then those of a portable PDB that are read or referred to.
 const (
 	TableModule                 Table = 0x00
 	TableTypeRef                Table = 0x01

@@ -63,16 +63,10 @@ type Modifier struct {
 // A CallingConvention is the low four bits of a signature's first byte.
 type CallingConvention uint8
 
-// The calling conventions.
+// The calling conventions that Redline tells apart.
 const (
-	CallDefault   CallingConvention = 0
-	CallC         CallingConvention = 1
-	CallStdCall   CallingConvention = 2
-	CallThisCall  CallingConvention = 3
-	CallFastCall  CallingConvention = 4
-	CallVarArg    CallingConvention = 5
-	CallProperty  CallingConvention = 8
-	CallUnmanaged CallingConvention = 9
+	CallC      CallingConvention = 1
+	CallVarArg CallingConvention = 5
 )
 
 const (

@@ -2,7 +2,7 @@
 // assembly) into a set of assemblies, with the installed .NET 10 SDK. It also
 // compiles the C# half of the runtime. What it compiles is cached by content.
 //
-// It imports only aot/metadata. Start at Find and SDK.Load.
+// It may import aot/metadata. Start at Find and SDK.Load.
 package sdk
 
 import (
