@@ -17,7 +17,7 @@ var (
 	valueFlagNames  = []string{"volatile", "invariant", "nonnull", "fieldbarrier", "indirectbarrier", "inobject", "inarray", "nonnegative"}
 	symbolFlagNames = []string{
 		"nothrow", "noreturn", "noinline", "preferinline", "alwaysinline", "inlinelate",
-		"nooptimize", "idempotent", "allocates", "kernel", "haslength", "registers", "noobject",
+		"nooptimize", "idempotent", "allocates", "kernel", "haslength", "registers", "noobject", "specialized", "runsonce",
 	}
 )
 

@@ -62,6 +62,10 @@ const (
 	Registers
 	// NoObject data, such as a static field, is out of reach of InObject and InArray accesses.
 	NoObject
+	// Specialized functions do much less once their first argument, the address of constant data, is known.
+	Specialized
+	// RunsOnce functions are not worth making larger, but in their loops.
+	RunsOnce
 )
 
 // LengthOffset is where an object from a HasLength function has its length.

@@ -37,7 +37,6 @@ type Frontend struct {
 	evaluator  *preinit.Evaluator
 
 	workspaces sync.Pool
-	expansions sync.Map // *types.MethodDef to intrinsic
 	constants  sync.Map // *types.Method to constant
 	resources  sync.Map // *types.Assembly to its strings
 
@@ -49,7 +48,7 @@ type Frontend struct {
 func NewFrontend(table *symbols.Table, entry *types.Assembly, switches map[string]string) *Frontend {
 	f := &Frontend{Table: table, entry: entry, switches: switches, intrinsics: intrinsicTable(), x86Rules: x86Rules()}
 	f.workspaces.New = func() any { return new(workspace) }
-	f.evaluator = preinit.New(table, func(symbol *ir.Symbol) *ir.Func { return f.importWithin(symbol, true, nil).pack().Code.Unpack() })
+	f.evaluator = preinit.New(table, func(symbol *ir.Symbol) *ir.Func { return f.importWithin(symbol, true, 0).pack().Code.Unpack() })
 	return f
 }
 
@@ -63,19 +62,20 @@ type Body struct {
 }
 
 // Import builds and simplifies the body of a function other than a Dispatch.
-func (f *Frontend) Import(symbol *ir.Symbol) *Body { return f.importWithin(symbol, false, nil).pack() }
+func (f *Frontend) Import(symbol *ir.Symbol) *Body { return f.importWithin(symbol, false, 0).pack() }
 
-func (f *Frontend) importWithin(symbol *ir.Symbol, verbatim bool, folding []*types.Method) *emitter {
+func (f *Frontend) importWithin(symbol *ir.Symbol, verbatim bool, depth int) *emitter {
 	defer metadata.Blame(symbol.Name)
 	e := f.newEmitter(symbol)
 	for {
-		e.verbatim, e.folding = verbatim, folding
+		e.verbatim, e.depth = verbatim, depth
 		err := types.Try(e.define)
 		if err == nil && !e.mustRepeat {
 			return e
 		}
-		widened := e.widened
-		if e.restart(symbol); err != nil {
+		widened, height := e.widened, e.height
+		e.restart(symbol)
+		if e.height = height; err != nil {
 			e.trap(err)
 			return e
 		}

@@ -33,17 +33,23 @@ func intrinsicTable() map[string]intrinsics {
 	return table
 }
 
-// expansion returns m's intrinsic, or nil.
-func (f *Frontend) expansion(m *types.Method) intrinsic {
-	if m.Type.IsArray() {
-		return arrayAccessor
-	}
-	found, ok := f.expansions.Load(m.MethodDef)
-	if !ok {
-		found, _ = f.expansions.LoadOrStore(m.MethodDef, f.findExpansion(m))
-	}
-	return found.(intrinsic)
+// traits are what every call of a method needs to know of it.
+type traits struct {
+	expansion     intrinsic
+	mayBeConstant bool
 }
+
+func (f *Frontend) traitsOf(m *types.Method) *traits {
+	return m.Traits.Get(func() any {
+		if m.Type.IsArray() {
+			return &traits{expansion: arrayAccessor}
+		}
+		return &traits{f.findExpansion(m), mayBeConstant(f.Body(m).MethodDef)}
+	}).(*traits)
+}
+
+// expansion returns m's intrinsic, or nil.
+func (f *Frontend) expansion(m *types.Method) intrinsic { return f.traitsOf(m).expansion }
 
 func (f *Frontend) findExpansion(m *types.Method) intrinsic {
 	owner := m.Owner

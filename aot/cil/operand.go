@@ -18,12 +18,13 @@ type emitter struct {
 
 	// verbatim leaves every static constructor to run time. It is for IR that is evaluated, not compiled.
 	verbatim    bool
-	initialized *types.Type     // its static constructor has started by now
-	folding     []*types.Method // the constants being evaluated around this import
-	widened     map[stackPlace]kind
-	mustRepeat  bool
-	untrusted   bool // the CIL comes from outside the class library, and may be invalid
-	readonly    bool // the call being expanded has that prefix
+	initialized *types.Type // its static constructor has started by now
+	// How many constants are being evaluated around this import, and the greatest height of those it has asked for.
+	depth, height int
+	widened       map[stackPlace]kind
+	mustRepeat    bool
+	untrusted     bool // the CIL comes from outside the class library, and may be invalid
+	readonly      bool // the call being expanded has that prefix
 }
 
 // kind is a type of the evaluation stack (ECMA-335 III.1.1). Where two meet, the later one wins.

@@ -24,7 +24,7 @@ const AbortImport = "ThreadNative_Abort"
 
 // pollOnEntry starts a method.
 func (im *importer) pollOnEntry() {
-	if !im.Polls || im.folding != nil {
+	if !im.Polls || im.depth > 0 {
 		return
 	}
 	if len(im.clauses) > 0 {
@@ -38,7 +38,7 @@ func (im *importer) pollOnEntry() {
 // pollInBlock starts a block.
 func (im *importer) pollInBlock(b *Block) {
 	switch {
-	case !im.Polls || im.folding != nil:
+	case !im.Polls || im.depth > 0:
 	case b.Flags&(HandlerBegin|FilterBegin) != 0:
 		im.Call(im.kernel(setAbortDeferred), im.Func.Const(ir.I32, 1))
 	case b.Handler != nil:

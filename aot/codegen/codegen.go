@@ -53,7 +53,7 @@ func Compile(program Program, roots []*ir.Symbol, options Options) ([]*link.Obje
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			w := &worker{compilation: c, backEnd: c.newBackEnd()}
+			w := &worker{compilation: c, backEnd: c.newBackEnd(), specialized: map[specialization]*opt.Template{}}
 			w.serve()
 		})
 	}
@@ -89,8 +89,9 @@ func (c *compilation) enqueue(symbols iter.Seq[*ir.Symbol]) {
 // A worker compiles one unit at a time.
 type worker struct {
 	*compilation
-	backEnd *x86.Compiler
-	benches []*bench // idle ones; a caller's is busy while its callees are optimised
+	backEnd     *x86.Compiler
+	specialized map[specialization]*opt.Template
+	benches     []*bench // idle ones; a caller's is busy while its callees are optimised
 }
 
 // A bench is the memory in which one function after another is optimised.

@@ -100,8 +100,14 @@ func (w *worker) optimize(u *unit) {
 		return
 	}
 	u.optimizing.do(u.symbol, func() {
+		v := &view{worker: w, rank: w.rankOf(u)}
+		// Callees go first, or a long chain of them would each hold a bench.
+		for _, callee := range u.callees {
+			if w.load(callee).candidate && w.rankOf(callee) < v.rank {
+				w.optimize(callee)
+			}
+		}
 		w.withCopy(u.body, func(o *opt.Optimizer, f *ir.Func) {
-			v := &view{worker: w, rank: w.rankOf(u)}
 			o.Optimize(f, v, false)
 			u.body, u.optimized, u.incomplete = nil, opt.NewTemplate(f), v.refused
 			u.inlinable = u.optimized.IsCandidate(w.options.Optimize)

@@ -32,6 +32,25 @@ func (v *view) Template(callee *ir.Symbol) *opt.Template {
 	return u.optimized
 }
 
+// A specialization is a template, and the first argument that it is wanted for.
+type specialization struct {
+	template *opt.Template
+	first    *ir.Symbol
+}
+
+func (v *view) Specialize(t *opt.Template, first *ir.Symbol) *opt.Template {
+	key := specialization{t, first}
+	special := v.specialized[key]
+	if special == nil {
+		v.withCopy(t, func(o *opt.Optimizer, f *ir.Func) {
+			o.Specialize(f, first, v)
+			special = opt.NewTemplate(f)
+		})
+		v.specialized[key] = special
+	}
+	return special
+}
+
 func (v *view) NeverReturns(function *ir.Symbol) bool { return v.load(unitOf(function)).neverReturns }
 
 func (v *view) Targets(family any) []opt.Target {

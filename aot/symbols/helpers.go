@@ -107,11 +107,13 @@ const (
 )
 
 var helperFlags = map[Helper]ir.SymbolFlags{
-	NewObject:            ir.Allocates | ir.InlineLate,
+	NewObject:            ir.Allocates | ir.InlineLate | ir.Specialized,
 	NewFinalizableObject: ir.Allocates | ir.Registers | ir.NoInline,
-	NewVector:            ir.Allocates | ir.HasLength | ir.InlineLate,
+	NewVector:            ir.Allocates | ir.HasLength | ir.InlineLate | ir.Specialized,
 	NewArray:             ir.Allocates | ir.NoInline,
-	EnsureInitialized:    ir.Idempotent | ir.InlineLate,
+	EnsureInitialized:    ir.Idempotent | ir.InlineLate | ir.Specialized,
+	IsInstance:           ir.Specialized,
+	Cast:                 ir.Specialized,
 	Throw:                ir.NoReturn | ir.NoInline,
 	Rethrow:              ir.NoReturn | ir.NoInline,
 }

@@ -81,6 +81,9 @@ func (t *Table) declareMethod(m *types.Method) ir.Symbol {
 	case body.ImplFlags&metadata.ImplAggressiveInlining != 0, body.Token == 0:
 		symbol.Flags = ir.PreferInline
 	}
+	if m.Name == ".cctor" {
+		symbol.Flags |= ir.RunsOnce
+	}
 	symbol.Flags |= helperFlags[t.HelperName(m.MethodDef)]
 	if body.Owner.Assembly == t.Runtime && body.HasAttribute("System.Diagnostics.CodeAnalysis", "DoesNotReturnAttribute") || onlyThrows(body) {
 		symbol.Flags |= ir.NoReturn

@@ -99,20 +99,27 @@ type Table struct {
 	sources sync.Map // by *types.MethodDef
 }
 
-// NewTable returns a table with no symbols yet.
+// NewTable returns a table with no symbols yet. A types.System can have only one.
 func NewTable(bindings *Bindings) *Table {
 	return &Table{Bindings: bindings, Types: bindings.Runtime.System}
 }
 
 // Of returns the one symbol with an origin.
 func (t *Table) Of(origin any) *ir.Symbol {
+	if m, ok := origin.(Method); ok {
+		return m.Symbol.Get(func() any { return t.newSymbol(origin) }).(*ir.Symbol)
+	}
 	symbol, ok := t.symbols.Load(origin)
 	if !ok {
-		made := t.declare(origin)
-		made.Origin = origin
-		symbol, _ = t.symbols.LoadOrStore(origin, &made)
+		symbol, _ = t.symbols.LoadOrStore(origin, t.newSymbol(origin))
 	}
 	return symbol.(*ir.Symbol)
+}
+
+func (t *Table) newSymbol(origin any) *ir.Symbol {
+	symbol := t.declare(origin)
+	symbol.Origin = origin
+	return &symbol
 }
 
 func (t *Table) declare(origin any) ir.Symbol {

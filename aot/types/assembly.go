@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/redline/redline/aot/metadata"
 )
@@ -22,7 +21,7 @@ type Assembly struct {
 	names       lazy[map[typeName]metadata.Token]
 	pdb         lazy[*metadata.PDB]
 	sharedData  lazy[map[metadata.Token]*SharedData]
-	members     sync.Map // TypeSpec, MemberRef and MethodSpec tokens, as they read outside any instantiation
+	members     [metadata.TableMethodSpec + 1][]Note // by row: members and TypeSpecs, as they read outside any instantiation
 }
 
 // A typeName is how an assembly's TypeDefs and ExportedTypes are found.
@@ -32,7 +31,12 @@ type typeName struct {
 }
 
 func newAssembly(s *System, file *metadata.File) *Assembly {
+	members := [metadata.TableMethodSpec + 1][]Note{}
+	for _, table := range [...]metadata.Table{metadata.TableField, metadata.TableMethodDef, metadata.TableMemberRef, metadata.TableTypeSpec, metadata.TableMethodSpec} {
+		members[table] = make([]Note, file.RowCount(table)+1)
+	}
 	return &Assembly{
+		members:     members,
 		System:      s,
 		File:        file,
 		Name:        file.Assembly().Name,
@@ -175,11 +179,10 @@ func qualify(namespace, name string) string {
 
 // cached returns what resolve makes of token, computing it once.
 func cached[T any](a *Assembly, token metadata.Token, resolve func() T) T {
-	value, ok := a.members.Load(token)
-	if !ok {
-		value, _ = a.members.LoadOrStore(token, resolve())
+	if int(token.Table()) >= len(a.members) || int(token.Row()) >= len(a.members[token.Table()]) {
+		return resolve() // which refuses it
 	}
-	result, ok := value.(T)
+	result, ok := a.members[token.Table()][token.Row()].Get(func() any { return resolve() }).(T)
 	if !ok {
 		Fail(InvalidProgram, "%s: token %v is the wrong kind of member", a.File.Path, token)
 	}

@@ -27,6 +27,7 @@ type Definition struct {
 	byName      lazy[map[string][]*MethodDef]
 	overrides   lazy[map[string][]metadata.MethodImpl]
 	namedParams lazy[[]*Type]
+	formal      lazy[*Type]
 	isByRefLike lazy[bool]
 	checked     lazy[bool]
 
@@ -107,7 +108,12 @@ func (d *Definition) Instantiate(args ...*Type) *Type {
 
 // Formal returns the type instantiated over its own parameters, as its own metadata sees it.
 func (d *Definition) Formal() *Type {
-	return d.Instantiate(d.Assembly.System.parameters(metadata.ElementVar, len(d.Params))...)
+	if len(d.Params) == 0 {
+		return d.Type
+	}
+	return d.formal.get(func() *Type {
+		return d.Instantiate(d.Assembly.System.parameters(metadata.ElementVar, len(d.Params))...)
+	})
 }
 
 // NamedParams returns d's generic parameters as reflection shows them: each
@@ -136,8 +142,20 @@ func (d *Definition) Methods() []*MethodDef {
 	})
 }
 
+// maxSearched is the most methods that are quicker to search than to index.
+const maxSearched = 32
+
 // MethodsNamed returns the overloads that d declares under name.
 func (d *Definition) MethodsNamed(name string) []*MethodDef {
+	if methods := d.Methods(); len(methods) <= maxSearched {
+		var overloads []*MethodDef
+		for _, m := range methods {
+			if m.Name == name {
+				overloads = append(overloads, m)
+			}
+		}
+		return overloads
+	}
 	return d.byName.get(func() map[string][]*MethodDef {
 		methods := d.Methods()
 		byName := make(map[string][]*MethodDef, len(methods))

@@ -38,10 +38,13 @@ type MethodDef struct {
 	metadata.MethodDef
 	Owner *Definition
 	Token metadata.Token
+	// Traits are the importer's.
+	Traits Note
 
 	signature lazy[*Signature]
 	body      lazy[*metadata.Body]
 	slot      lazy[*MethodDef]
+	plain     lazy[*Method] // without type arguments
 
 	mutex     sync.Mutex
 	instances map[string]*Method
@@ -93,12 +96,18 @@ type Method struct {
 	*MethodDef
 	Type *Type
 	Args []*Type
+	// Symbol is that of its entry point.
+	Symbol Note
 
 	signature lazy[*Signature]
+	params    lazy[[]*Type]
 }
 
 // Method returns def as a member of t, which must instantiate def's owner.
 func (t *Type) Method(def *MethodDef, args ...*Type) *Method {
+	if t == def.Owner.Type && len(args) == 0 {
+		return def.plain.get(func() *Method { return &Method{MethodDef: def, Type: t} })
+	}
 	var buffer [32]byte
 	key := appendIDs(appendIDs(buffer[:0], []*Type{t}), args)
 	def.mutex.Lock()
@@ -140,13 +149,16 @@ func (m *Method) Signature() *Signature {
 // ParamTypes returns the types of the method's parameters, starting with this.
 func (m *Method) ParamTypes() []*Type {
 	signature := m.Signature()
-	switch {
-	case !signature.HasThis:
+	if !signature.HasThis {
 		return signature.Params
-	case m.Type.IsValueType():
-		return append([]*Type{m.Type.ByRef()}, signature.Params...)
 	}
-	return append([]*Type{m.Type}, signature.Params...)
+	return m.params.get(func() []*Type {
+		this := m.Type
+		if this.IsValueType() {
+			this = this.ByRef()
+		}
+		return slices.Concat([]*Type{this}, signature.Params)
+	})
 }
 
 // Depth is how deeply the method's type arguments nest.
@@ -189,7 +201,9 @@ func (t *Type) DefaultConstructor() *Method {
 }
 
 // Initializer returns t's static constructor, or nil.
-func (t *Type) Initializer() *Method { return t.FindMethod(".cctor", 0) }
+func (t *Type) Initializer() *Method {
+	return t.initializer.get(func() *Method { return t.FindMethod(".cctor", 0) })
+}
 
 // findDeclared returns the first accepted method that t declares with a name and signature.
 func (t *Type) findDeclared(name string, signature *Signature, accept func(*MethodDef) bool) *MethodDef {

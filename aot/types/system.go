@@ -28,10 +28,11 @@ type System struct {
 	// Nullable is the generic definition.
 	Nullable *Definition
 
-	framework  string
-	paths      map[string]string // by lower-case name
-	primitives [metadata.ElementMVar]*Type
-	nextID     atomic.Uint32
+	framework                        string
+	paths                            map[string]string // by lower-case name
+	primitives                       [metadata.ElementMVar]*Type
+	typeParameters, methodParameters [8]lazy[*Type] // the first few
+	nextID                           atomic.Uint32
 
 	mutex      sync.Mutex
 	assemblies map[string]*Assembly
@@ -188,4 +189,16 @@ func (l *lazy[T]) get(compute func() T) T {
 	value := compute()
 	l.value.CompareAndSwap(nil, &value)
 	return *l.value.Load()
+}
+
+// A Note holds what a later part of the compiler works out about a member and asks for at every use,
+// which is too often for a map. It is computed as a lazy value is.
+type Note struct{ value atomic.Value }
+
+// Get returns the note, which compute makes on first use.
+func (n *Note) Get(compute func() any) any {
+	if n.value.Load() == nil {
+		n.value.CompareAndSwap(nil, compute())
+	}
+	return n.value.Load()
 }

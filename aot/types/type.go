@@ -26,15 +26,16 @@ type Type struct {
 	Depth      int         // how deeply its arguments and elements nest
 	IsOpen     bool        // it is or mentions a generic parameter or definition
 
-	system     *System
-	id         uint32 // in order of creation, which varies: never for output
-	index      int    // of a generic parameter
-	derived    sync.Map
-	base       lazy[*Type]
-	declared   lazy[[]*Type]
-	interfaces lazy[[]*Type]
-	fields     lazy[[]*Field]
-	layout     lazy[*Layout]
+	system      *System
+	id          uint32 // in order of creation, which varies: never for output
+	index       int    // of a generic parameter
+	derived     sync.Map
+	base        lazy[*Type]
+	declared    lazy[[]*Type]
+	interfaces  lazy[[]*Type]
+	fields      lazy[[]*Field]
+	layout      lazy[*Layout]
+	initializer lazy[*Method]
 }
 
 // MaxDepth is how deeply type arguments may nest. Monomorphising code that
@@ -90,11 +91,18 @@ func (s *System) unownedType(key string, t *Type) *Type {
 }
 
 func (s *System) parameter(kind metadata.ElementType, index int) *Type {
-	name := "!" + strconv.Itoa(index)
+	name, cache := "!", &s.typeParameters
 	if kind == metadata.ElementMVar {
-		name = "!" + name
+		name, cache = "!!", &s.methodParameters
 	}
-	return s.unownedType(name, &Type{Kind: kind, Name: name, index: index, IsOpen: true})
+	find := func() *Type {
+		name := name + strconv.Itoa(index)
+		return s.unownedType(name, &Type{Kind: kind, Name: name, index: index, IsOpen: true})
+	}
+	if index < len(cache) {
+		return cache[index].get(find)
+	}
+	return find()
 }
 
 func (s *System) parameters(kind metadata.ElementType, count int) []*Type {

@@ -45,6 +45,8 @@ const (
 	pageSize            = 4096
 	// smallSlot is the size up to which slots go near RBP, where displacements are short.
 	smallSlot = 32
+	// maxFrame overflows any stack, so the slots beyond it need no places of their own.
+	maxFrame = 1<<31 - 1<<20
 	// maxZeroed is how much of a frame that lasts starts as zeros.
 	maxZeroed = 512
 	// probeRegister counts the bytes by which the stack is still to grow.
@@ -102,7 +104,7 @@ func (c *code) layOutFrame() {
 	for _, small := range [...]bool{true, false} {
 		for i := range f.slots {
 			if slot := &f.slots[i]; slot.size <= smallSlot == small {
-				size = alignUp(size+slot.size, min(max(slot.align, wordSize), stackAlignment))
+				size = alignUp(int32(min(int64(size)+int64(slot.size), maxFrame)), min(max(slot.align, wordSize), stackAlignment))
 				slot.offset = -size
 			}
 		}

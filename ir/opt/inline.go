@@ -44,6 +44,11 @@ type site struct {
 func (o *Optimizer) inlineAll(sites []site) bool {
 	// Going from last to first, splitting a block moves each value only once.
 	for _, s := range slices.Backward(sites) {
+		known := s.call.Args[1:]
+		if s.template.Symbol.Has(ir.Specialized) {
+			known = known[1:]
+		}
+		o.unfolded = o.unfolded || slices.ContainsFunc(known, (*ir.Value).IsLeaf)
 		o.inlineCall(s.call, s.template.Packed)
 	}
 	return len(sites) > 0

@@ -16,6 +16,8 @@ import (
 type Program interface {
 	// Template returns the body to inline for a call of callee, or nil.
 	Template(callee *ir.Symbol) *Template
+	// Specialize returns what Optimizer.Specialize makes of a template.
+	Specialize(t *Template, first *ir.Symbol) *Template
 	// NeverReturns reports whether every call of function ends in a throw, or not at all.
 	NeverReturns(function *ir.Symbol) bool
 	// Targets lists the functions that calls of an ir.Signature's Family are likely to reach.
@@ -46,6 +48,7 @@ type Optimizer struct {
 	optimizing    bool // the optional passes apply to f
 	running       string
 	loopFree      bool // as unroll last found
+	unfolded      bool // constants have been passed to an inlined callee
 	devirtualized bool // some call has become direct
 
 	dominators            ir.Dominators
@@ -155,6 +158,15 @@ func (o *Optimizer) Optimize(f *ir.Func, program Program, final bool) {
 	o.run(markSlowPaths)
 }
 
+// Specialize improves f, which is optimised, for the calls whose first argument is the address of first.
+func (o *Optimizer) Specialize(f *ir.Func, first *ir.Symbol, program Program) {
+	defer o.start(f, program).explainCrash()
+	if entry := f.Blocks[0].Values; len(entry) > 0 && entry[0].Op == ir.OpParam && entry[0].Int == 0 {
+		entry[0].ReplaceWith(f.Address(first, 0))
+		o.run(propagate)
+	}
+}
+
 // settleAndInline goes on for as long as settling may tell more about calls.
 func (o *Optimizer) settleAndInline() {
 	for range maxRounds {
@@ -184,15 +196,14 @@ func (o *Optimizer) Lower(f *ir.Func, program Program) {
 		o.run(shortenLoops)
 	}
 	// Barriers come before late inlining: which are needless shows only while allocations are calls.
-	inlined := false
+	o.unfolded = false
 	for range maxRounds {
 		if barriers := o.run(expandBarriers); !o.run(inlineLate) && !(barriers && !o.optimizing && o.run(inline)) {
 			break
 		}
-		inlined = true
 	}
 	// Divisions wait until now because their bounds are easier to see than a product's.
-	if o.run(expandDivisions); inlined {
+	if o.run(expandDivisions); o.unfolded {
 		o.run(fold)
 		o.run(markCold)
 	}

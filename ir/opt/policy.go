@@ -94,6 +94,9 @@ func (o *Optimizer) judge(call *ir.Value, callee *ir.Symbol) (t *Template, worth
 	if t = o.program.Template(callee); t == nil {
 		return nil, false
 	}
+	if callee.Has(ir.Specialized) && call.Args[1].Op == ir.OpAddress && call.Args[1].Int == 0 {
+		t = o.program.Specialize(t, call.Args[1].Symbol())
+	}
 	growth := t.size - sizeOfValue(call)
 	if growth <= 0 || callee.Has(ir.AlwaysInline) {
 		o.caller.size += growth
@@ -218,6 +221,8 @@ func (o *Optimizer) allowance(call *ir.Value, callee *ir.Symbol) int {
 		if len(call.Args) == 2 && call.Args[1].IsAllocation() && !call.Args[1].Block.Cold {
 			return objectBonus
 		}
+		return 0
+	case caller.Has(ir.RunsOnce) && !o.isInLoop(call) && !callee.Has(ir.Kernel):
 		return 0
 	case callee.Has(ir.PreferInline|ir.InlineLate) && !isDispatcher(caller), callee == o.FieldBarrier, callee == o.IndirectBarrier:
 		return preferredAllowance

@@ -28,6 +28,8 @@ func (l library) add(f *ir.Func, optimize bool) {
 
 func (l library) Template(callee *ir.Symbol) *Template { return l.templates[callee] }
 
+func (l library) Specialize(t *Template, _ *ir.Symbol) *Template { return t }
+
 func (l library) NeverReturns(*ir.Symbol) bool { return false }
 
 // Targets takes the family to be the list, in the only comparable form that it has.

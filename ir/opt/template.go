@@ -13,7 +13,7 @@ type Template struct {
 	NeverReturns bool
 
 	size          int
-	frame         int32 // the bytes of its slots
+	frame         int // the bytes of its slots
 	needsOwnFrame bool
 }
 
@@ -21,7 +21,7 @@ type Template struct {
 func NewTemplate(f *ir.Func) *Template {
 	t := &Template{Packed: f.Pack(), NeverReturns: true, size: sizeOf(f)}
 	for _, slot := range f.Slots {
-		t.frame += slot.Size
+		t.frame += int(slot.Size)
 	}
 	for _, b := range f.Blocks {
 		t.NeverReturns = t.NeverReturns && b.Kind != ir.Return && b.Kind != ir.TailCall
