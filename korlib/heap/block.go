@@ -128,6 +128,8 @@ func (s *smallSpace) takeFree(most, withheld uintptr) (count uintptr) {
 		s.freeBytes -= blockSize
 		s.usedBytes += blockSize
 		s.activate(b)
+		// These are zero already, but in the cache of the CPU that collected. Here the misses overlap.
+		*lineOf(b.start()), *lineOf(b.start() + blockSize/2), *cardOf(b.start()) = 0, 0, 0
 	}
 	return count
 }

@@ -16,8 +16,8 @@ const (
 	// bufferSize is little enough to be still in the first-level cache, from
 	// being zeroed, when objects fill it. No large object ever fits in a buffer.
 	bufferSize = maxSmallSize
-	// restocksPerCycle is about how often the lock is taken between two collections.
-	restocksPerCycle = 64
+	// maxBatch is enough for the cache misses under the lock not to matter.
+	maxBatch = 512 << 10
 )
 
 // nursery is the state of allocation since the last collection.
@@ -28,16 +28,12 @@ type nurseryState struct {
 	largeBytes uintptr // of those
 	budget     uintptr // a collection is due when that many are taken
 	promised   bool    // Postpone has set the budget
-	batch      uintptr // how many free blocks a share takes at once
-
-	lastShare *share
-	handovers uintptr // how often blocks went to another CPU than the time before
+	cpus       uint64  // those that have taken blocks, as bits
 }
 
 // openNursery starts a new cycle of allocation.
 func openNursery() {
-	budget := policy.nurseryBudget()
-	nursery = nurseryState{budget: budget, batch: max(1, budget/restocksPerCycle/blockSize)}
+	nursery = nurseryState{budget: policy.nurseryBudget()}
 	for i := range sched.CPUCount() {
 		shares[i].holes, shares[i].unreported = holeFinder{}, 0
 		if policy.copiesYoung {
@@ -97,11 +93,9 @@ func (s *share) reserve(size uintptr) (o abi.Object, fresh span) {
 
 // restock gives s more blocks, where an object of size bytes may fit, and reports whether there were any.
 func (s *share) restock(size uintptr) bool {
-	if s != nursery.lastShare {
-		nursery.lastShare = s
-		nursery.handovers++
-	}
-	return s.holes.restock(magic.Address(size), nursery.batch, memory.withheld)
+	nursery.cpus |= 1 << sched.CPU()
+	batch := min(maxBatch, nursery.budget/uintptr(4*sched.CPUCount()), less(nursery.budget, nursery.taken))
+	return s.holes.restock(magic.Address(size), max(1, batch/blockSize), memory.withheld)
 }
 
 // charge counts bytes that the running thread has taken.

@@ -1,11 +1,11 @@
 package heap
 
+import "github.com/redline/redline/korlib/magic"
+
 const (
 	// The nursery stays small enough for the cache while little survives it.
 	minNursery = 2 << 20
 	maxNursery = 16 << 20
-	// manyHandovers is more than one thread makes by moving between CPUs.
-	manyHandovers = 16
 	// leastBudget keeps collections from following each other in a nearly full heap.
 	leastBudget = 256 << 10
 
@@ -64,12 +64,13 @@ func (p *policyState) adapt(kind Kind) {
 		// A longer wait thins out what survives, and spreads the cost of the roots.
 		work := tracer.smallBytes + tracer.rootBytes/4
 		p.copiesYoung = tracer.smallBytes < nursery.taken/2
-		shared := nursery.handovers > manyHandovers // so each collection has several CPUs to stop
-		if shared || work > p.nurserySize/32 {
+		if work > p.nurserySize/32 {
 			p.nurserySize = min(2*p.nurserySize, maxNursery)
 		} else if work < p.nurserySize/512 {
 			p.nurserySize -= (p.nurserySize - minNursery) / 8
 		}
+		// Each CPU that allocates brings a cache, and has to be stopped.
+		p.nurserySize = max(p.nurserySize, min(minNursery*uintptr(magic.PopCount(nursery.cpus)), maxNursery))
 	}
 	refillReserve()
 	if kind != Minor {
