@@ -53,10 +53,9 @@ type Catalog struct {
 // NewCatalog returns an empty catalog of program.
 func NewCatalog(table *symbols.Table, program Program) *Catalog {
 	return &Catalog{
-		Table: table, program: program,
+		Table: table, program: program, evidence: newEvidence(),
 		attributes: map[Attributed]*Attributes{}, nativeLayouts: map[*types.Type]*NativeLayout{}, own: map[*types.Assembly]bool{},
-		evidence: evidence{prefixes: map[*types.Definition][]string{}, namers: map[*types.Method][]*types.Type{}, lookUps: map[*types.Type][]*site{}},
-		data:     map[*types.Type]bool{}, foreseen: map[foresight]bool{},
+		data: map[*types.Type]bool{}, foreseen: map[foresight]bool{},
 	}
 }
 

@@ -1,9 +1,6 @@
 package reflection
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/redline/redline/aot/symbols"
 	"github.com/redline/redline/aot/types"
 	"github.com/redline/redline/ir"
@@ -13,26 +10,34 @@ const expressionsNamespace = "System.Linq.Expressions"
 
 // evidence is what the reachable code shows of how it will use reflection.
 type evidence struct {
-	// What the program's own code does with types.
+	// What the program's own code names, makes, passes as type arguments and gets back from calls.
 	ownNamed, ownAllocated, ownTypeArguments, ownResults set[*types.Type]
 	ownLiterals                                          set[string]
+	ownInstances                                         set[*types.Method] // instantiations of its own generic methods
+	ownInfersLambda                                      bool               // it lets Expression.Lambda choose the delegate type
 
-	searched     set[*types.Type]               // named by a function that looks members up
-	names        set[string]                    // literals in those functions
-	namesOfTypes set[memberName]                // each with each type that the same function names
+	// What the functions that look members up have in them.
+	searched     set[*types.Type]
+	names        set[string]
+	namesOfTypes set[memberName]                // each literal with each type that the same function names
 	prefixes     map[*types.Definition][]string // the same, for literals that start a longer string
-	// namers are the functions that name generic definitions, and lookUps those of each class that look members up.
-	namers         map[*types.Method][]*types.Type
-	lookUps        map[*types.Type][]*site
-	namedClasses   set[*types.Definition] // the generic ones outside the framework
-	typeNames      []typeName             // literals that may be types' names, until they are resolved
-	handles        set[*ir.Symbol]        // ldtoken of a method or field
-	targets        set[*types.Method]
-	ownInstances   set[*types.Method] // instantiations of the program's own generic methods
-	lambdas        set[*types.Type]   // delegate types that may be given to Expression.Lambda as a System.Type
+	lookUps      map[*types.Type][]*site        // the functions themselves, by class
+
+	// What the binder of dynamic has.
 	binderNamed    set[*types.Type]
 	binderLiterals set[string]
-	sites          []*site
+
+	sites        []*site
+	namers       map[*types.Method][]*types.Type // functions that name one generic definition, and nothing else
+	namedClasses set[*types.Definition]          // the generic ones outside the framework
+	typeNames    []typeName                      // literals that may be types' names, until they are resolved
+	handles      set[*ir.Symbol]                 // ldtoken of a method or field
+	targets      set[*types.Method]              // of delegates
+	lambdas      set[*types.Type]                // delegate types that may be given to Expression.Lambda as a System.Type
+}
+
+func newEvidence() evidence {
+	return evidence{prefixes: map[*types.Definition][]string{}, lookUps: map[*types.Type][]*site{}, namers: map[*types.Method][]*types.Type{}}
 }
 
 type memberName struct {
@@ -43,27 +48,6 @@ type memberName struct {
 type typeName struct {
 	text string
 	user *types.Assembly
-}
-
-// A site is a function that calls MakeGenericType or MakeGenericMethod.
-type site struct {
-	owner       *types.Type
-	isOwn       bool
-	named       []*types.Type
-	literals    []string
-	definitions []*types.Type   // those that flow into MakeGenericType
-	getters     []*types.Method // whose results do
-	makesType   bool
-	makesMethod bool
-}
-
-// observations are what one function does.
-type observations struct {
-	site
-	allocated, typeArguments, results []*types.Type
-	looksUpMember, findsType          bool
-	makesLambda                       bool
-	prefixes                          []string // literals that it appends to
 }
 
 func (c *Catalog) gatherEvidence() {
@@ -81,139 +65,6 @@ func (c *Catalog) gatherEvidence() {
 	}
 }
 
-// methodOf returns the method that a function is a form of, or nil.
-func methodOf(symbol *ir.Symbol) *types.Method {
-	switch origin := symbol.Origin.(type) {
-	case symbols.Method:
-		return origin.Method
-	case symbols.Dispatch:
-		return origin.Method
-	case symbols.Unsynchronized:
-		return origin.Method
-	case symbols.Unboxing:
-		return origin.Method
-	case symbols.OpenThunk:
-		return origin.Method
-	}
-	return nil
-}
-
-func (c *Catalog) observe(f *ir.Func) *observations {
-	seen := &observations{}
-	for _, block := range f.Blocks {
-		for _, v := range block.Values {
-			args := v.Args
-			if v.Op == ir.OpCall {
-				seen.call(v)
-				args = args[1:]
-			}
-			c.observeOperands(seen, args)
-		}
-		if block.Kind == ir.Return {
-			c.observeOperands(seen, block.Controls)
-		}
-	}
-	return seen
-}
-
-func (c *Catalog) observeOperands(seen *observations, values []*ir.Value) {
-	for _, v := range values {
-		if v.Op != ir.OpAddress {
-			continue
-		}
-		switch origin := v.Symbol().Origin.(type) {
-		case symbols.TypeObject:
-			seen.named = append(seen.named, origin.Type)
-		case symbols.Literal:
-			seen.literals = append(seen.literals, origin.String())
-		case symbols.Frozen:
-			if origin.Type.IsDelegate() {
-				seen.allocated = append(seen.allocated, origin.Type)
-			}
-		default:
-			if m := methodOf(v.Symbol()); m != nil {
-				include(&c.targets, m)
-			}
-		}
-	}
-}
-
-func (seen *observations) call(v *ir.Value) {
-	callee := v.Callee()
-	if callee == nil {
-		return
-	}
-	if callee.Has(ir.Allocates) && v.Args[1].Op == ir.OpAddress {
-		seen.allocated = append(seen.allocated, v.Args[1].Symbol().Origin.(symbols.Descriptor).Type)
-	}
-	m := methodOf(callee)
-	if m == nil {
-		return
-	}
-	if m.Owner.Assembly.Name == binderAssembly && m.Name == "InvokeMember" {
-		seen.makesMethod = true // the binder infers type arguments
-	}
-	if m.Name == "Concat" && m.Type.Is("System.String") && v.Args[1].Op == ir.OpAddress {
-		if literal, ok := v.Args[1].Symbol().Origin.(symbols.Literal); ok {
-			seen.prefixes = append(seen.prefixes, literal.String())
-		}
-	}
-	if m.Name == "Lambda" && m.Owner.Namespace == expressionsNamespace && len(m.Args) == 0 {
-		seen.makesLambda = true
-	}
-	if m.Owner.Assembly.Name != types.CoreLibName && m.Owner.Namespace != types.RuntimeNamespace && m.Owner.FullName != "System.RuntimeType" {
-		seen.typeArguments = append(append(seen.typeArguments, m.Args...), m.Type.Args...)
-		types.Try(func() { seen.results = append(seen.results, m.Signature().Result) })
-		return
-	}
-	if !isReflectionClass(m.Owner.FullName) {
-		return
-	}
-	switch name := m.Name; {
-	case name == "MakeGenericType":
-		seen.makesType = true
-		seen.trace(v.Args[1], map[*ir.Value]bool{})
-	case name == "MakeGenericMethod":
-		seen.makesMethod = true
-	case name == "GetType" && len(m.Signature().Params) > 0, name == "CreateInstance" && m.Owner.Name == "Assembly":
-		seen.findsType = true
-	case isLookUp(name):
-		seen.looksUpMember = true
-	}
-}
-
-func isReflectionClass(name string) bool {
-	return name == "System.Type" || name == "System.RuntimeType" || name == "System.Activator" || name == "System.Delegate" ||
-		strings.HasPrefix(name, "System.Reflection.")
-}
-
-func isLookUp(method string) bool {
-	return slices.ContainsFunc([]string{"Method", "Propert", "Field", "Event", "Member", "Constructor", "CreateInstance", "CreateDelegate"},
-		func(word string) bool { return strings.Contains(method, word) })
-}
-
-// trace notes the generic definitions that v may be, and the calls that it may come from.
-func (s *site) trace(v *ir.Value, visited map[*ir.Value]bool) {
-	if visited[v] {
-		return
-	}
-	visited[v] = true
-	switch v.Op {
-	case ir.OpAddress:
-		if origin, ok := v.Symbol().Origin.(symbols.TypeObject); ok && origin.IsGenericDefinition() {
-			s.definitions = append(s.definitions, origin.Type)
-		}
-	case ir.OpCall:
-		if v.Callee() != nil && methodOf(v.Callee()) != nil {
-			s.getters = append(s.getters, methodOf(v.Callee()))
-		}
-	case ir.OpPhi, ir.OpSelect, ir.OpResult:
-		for _, arg := range v.Args {
-			s.trace(arg, visited)
-		}
-	}
-}
-
 func (c *Catalog) weigh(m *types.Method, seen *observations) {
 	assembly := m.Owner.Assembly
 	if seen.owner = m.Type; seen.looksUpMember {
@@ -224,6 +75,7 @@ func (c *Catalog) weigh(m *types.Method, seen *observations) {
 	}
 	if seen.isOwn = c.isOwn(assembly); seen.isOwn {
 		c.listTypes(assembly)
+		c.ownInfersLambda = c.ownInfersLambda || seen.infersLambda
 		include(&c.ownNamed, seen.named...)
 		include(&c.ownAllocated, seen.allocated...)
 		include(&c.ownTypeArguments, seen.typeArguments...)

@@ -2,6 +2,7 @@ package reflection
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/redline/redline/aot/symbols"
@@ -21,7 +22,7 @@ const (
 	paddedParameters = 4
 )
 
-// A foresight is one generic, a *types.Type or a *Method, tried with one argument list.
+// A foresight is one generic, such as a *types.Type or a *Method, tried with one argument list.
 type foresight struct {
 	generic   any
 	arguments *types.Type // a function pointer, for its identity
@@ -35,6 +36,9 @@ func (c *Catalog) foresee() {
 		c.foreseeImmutables()
 	}
 	c.foreseeServices()
+	if c.ownInfersLambda {
+		c.foreseeLambdas()
+	}
 	for _, s := range c.sites {
 		definitions := slices.Clip(s.definitions)
 		for _, getter := range s.getters {
@@ -76,6 +80,24 @@ func (c *Catalog) foreseeTwins() {
 				}
 			}
 		}
+	}
+}
+
+// foreseeLambdas adds the delegate types that are most often inferred: those of a value, and of a property's getter.
+func (c *Catalog) foreseeLambdas() {
+	results := slices.Clone(c.subjects.keys)
+	for name := range strings.FieldsSeq("Object String Boolean Int32 Int64 Double Decimal") {
+		results = append(results, c.Types.Core("System."+name))
+		c.keepData(results[len(results)-1], false) // for its operators
+	}
+	for _, arguments := range append(combinations(results, 1), c.propertyPairs()...) {
+		function := c.Types.Core("System.Func`" + strconv.Itoa(len(arguments)))
+		c.try(&c.lambdas, arguments, func() {
+			if d := function.Definition; d.Assembly.Satisfy(d.Params, arguments, types.Context{TypeArgs: arguments}) {
+				include(&c.lambdas, d.Instantiate(arguments...))
+				c.keep(symbols.TypeObject{Type: d.Instantiate(arguments...)})
+			}
+		})
 	}
 }
 

@@ -5,7 +5,7 @@
 // carries none of this. Whatever is left out throws at run time.
 //
 // It may import aot/cil, aot/symbols, aot/types, aot/metadata and ir. Start with
-// Catalog.Grow, then keep.go for the rules. aot/describe writes the result.
+// Catalog.Grow, then keep.go for the rules and foresee.go for generics. aot/describe writes the result.
 package reflection
 
 import (

@@ -24,7 +24,7 @@ internal static unsafe class Instructions
     }
 
     [Helper]
-    public static Type? TypeOfDescriptor(MethodTable* type) => type == null ? null : TypeObject(type);
+    public static Type? TypeOfDescriptor(MethodTable* type) => type == null ? null : ImageType.Of(type);
 
     [Helper]
     [DoesNotReturn]
@@ -49,7 +49,4 @@ internal static unsafe class Instructions
         }
         return key;
     }
-
-    [Kernel("typeinfo.Object")]
-    private static extern Type TypeObject(MethodTable* type);
 }

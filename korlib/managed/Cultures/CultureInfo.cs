@@ -6,9 +6,10 @@ namespace Redline.Runtime;
 [Replaces("System.Globalization.CultureInfo")]
 internal static class CultureInfoReplacements
 {
-    /// <summary>No user overrides a culture, so its order need not be sought by name.</summary>
+    /// <summary>Only a program that has cultures needs the way by name, which reaches much.</summary>
     [Replace("get_CompareInfo")]
-    private static CompareInfo GetCompareInfo(CultureInfo self) => self._compareInfo ??= new CompareInfo(self);
+    private static CompareInfo GetCompareInfo(CultureInfo self) => self._compareInfo ??=
+        CultureImports.HasCultures && self.UseUserOverride ? CultureInfo.GetCultureInfo(self._name).CompareInfo : new CompareInfo(self);
 
     [Replace]
     private static string GetCultureNotSupportedExceptionMessage() => GlobalizationMode.Invariant

@@ -69,17 +69,3 @@ internal static class OptionalExtensions
 
     public static bool HasPclmulqdq => (s_features & 1 << 1) != 0;
 }
-
-[Replaces("System.Runtime.Intrinsics.X86.Aes")]
-internal static class AesReplacements
-{
-    [Replace("get_IsSupported")]
-    public static bool IsSupported() => OptionalExtensions.HasAes;
-}
-
-[Replaces("System.Runtime.Intrinsics.X86.Pclmulqdq")]
-internal static class PclmulqdqReplacements
-{
-    [Replace("get_IsSupported")]
-    public static bool IsSupported() => OptionalExtensions.HasPclmulqdq;
-}

@@ -121,11 +121,17 @@ internal static unsafe class Invocation
             throw new TargetParameterCountException(SR.Arg_ParmCnt);
         }
 
+        if (method->ResultType->IsByRefLike && SpanArguments.IsConversion(method))
+        {
+            return arguments![0];
+        }
+
         // The addresses come first. Then each argument has a cell, for the address that a byref passes, and its value.
         int size = (count + 2) * sizeof(nint) + SizeOfCell(method->Owner) + SizeOfCell(method->ResultType);
         for (int i = 0; i < count; i++)
         {
-            size += sizeof(nint) + SizeOfCell(Referent(method->ParameterType(i)));
+            MethodTable* type = method->ParameterType(i);
+            size += sizeof(nint) + (type->IsByRefLike && SpanArguments.IsSpan(type) ? Values.Size(type) : SizeOfCell(Referent(type)));
         }
 
         nint* addresses = stackalloc nint[size / sizeof(nint)];
@@ -144,7 +150,15 @@ internal static unsafe class Invocation
             }
 
             byte* value = free + sizeof(nint);
-            Values.Write(type, Values.Coerce(type, arguments[i], binder, culture), ref *value);
+            if (type->IsByRefLike)
+            {
+                SpanArguments.Write(type, arguments[i], value);
+            }
+            else
+            {
+                Values.Write(type, Values.Coerce(type, arguments[i], binder, culture), ref *value);
+            }
+
             *(byte**)free = value;
             addresses[i + 1] = (nint)(declared == type ? value : free);
             hasByRefs |= declared != type;

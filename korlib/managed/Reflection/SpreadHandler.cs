@@ -58,11 +58,3 @@ internal sealed unsafe class SpreadHandler(MethodRecord* signature, Func<object?
     private static void Store(MethodTable* type, object? value, byte* to) =>
         Values.Write(type, Values.Coerce(type, value, null, null), ref *to);
 }
-
-[Replaces("System.Dynamic.Utils.DelegateHelpers", Assembly = "System.Linq.Expressions")]
-internal static class DelegateHelpersReplacements
-{
-    [Replace]
-    public static Delegate CreateObjectArrayDelegate(Type delegateType, Func<object?[], object?> handler) =>
-        SpreadHandler.Create(delegateType, handler);
-}

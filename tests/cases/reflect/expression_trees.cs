@@ -45,5 +45,9 @@ static class Program
 
         List<Item> items = [new("b", 2, null), new("a", 3, 1m), new("c", 1, 2m)];
         Console.WriteLine(string.Join(" ", items.AsQueryable().Where(i => i.Count > 1).OrderBy(i => i.Name).Select(i => i.Name.Length + i.Count)));
+
+        int[] wanted = [1, 3]; // Contains is a span's here
+        Console.WriteLine(items.AsQueryable().Count(i => wanted.Contains(i.Count)));
+        Console.WriteLine(Expression.Lambda(Expression.Add(Expression.Constant(1m), Expression.Constant(2m))).Compile().DynamicInvoke());
     }
 }

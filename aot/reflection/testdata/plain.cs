@@ -1,0 +1,3 @@
+System.Console.WriteLine(typeof(Plain).Name);
+
+class Plain;
