@@ -68,17 +68,16 @@ func newVolume(p *payload) (*volume, error) {
 	return v, written.Close()
 }
 
-// imageIn returns the ELF file on the volume that starts at offset.
-func imageIn(medium *os.File, offset, size int64) ([]byte, error) {
-	system, err := fat16.Read(file.New(medium, true), size, offset, diskSector)
-	if err != nil {
-		return nil, err
+// imageIn finds the application by its header, just after the volume's tables.
+// It is in one piece, and following a damaged FAT might never end.
+func imageIn(medium io.ReaderAt, offset, size int64) ([]byte, error) {
+	start := offset
+	for !holds(medium, start, "MZ\x00\x00") {
+		if start += diskSector; start == offset+mebibyte {
+			return nil, errors.New("it has no UEFI application")
+		}
 	}
-	contents, err := system.ReadFile(applicationPath)
-	if err != nil {
-		return nil, err
-	}
-	program, err := pe.NewFile(bytes.NewReader(contents))
+	program, err := pe.NewFile(io.NewSectionReader(medium, start, offset+size-start))
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +85,12 @@ func imageIn(medium *os.File, offset, size int64) ([]byte, error) {
 	if section == nil {
 		return nil, errors.New("its application is not Redline's")
 	}
-	return io.ReadAll(io.NewSectionReader(section, pageSize, int64(section.VirtualSize)-pageSize))
+	length := int64(section.VirtualSize) - pageSize
+	image, err := io.ReadAll(io.NewSectionReader(section, pageSize, length))
+	if err == nil && int64(len(image)) != length {
+		return nil, errors.New("it is cut short")
+	}
+	return image, err
 }
 
 // memory is a file of fixed size, for go-diskfs.
