@@ -37,6 +37,7 @@ var invalidCode = []invalidCase{
 	{want: "wrong type", code: "ldarg.0 ldc.r8 1.0 add ret"},
 	{want: "wrong type", code: "ldloc.1 ret"},
 	{want: "RuntimeTypeHandle is expected", code: "ldarg.0 call class [mscorlib]System.Type [mscorlib]System.Type::GetTypeFromHandle(valuetype [mscorlib]System.RuntimeTypeHandle) pop ldarg.0 ret"},
+	{want: "TypedReference is expected", code: "ldarg.0 refanytype pop ldarg.0 ret"},
 	{want: "ldloc 9 names no variable", code: "ldloc 9 ret"},
 	{want: "starg 1 names no variable", code: "ldarg.0 starg 1 ldarg.0 ret"},
 	{want: "same signature", code: "jmp string [mscorlib]System.Convert::ToString(int32)"},

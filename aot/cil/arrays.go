@@ -113,7 +113,7 @@ func (e *emitter) storeElement(array operand, t *types.Type, address *ir.Value, 
 // checkElementType guards a writable reference to an element: the array must hold exactly t.
 func (e *emitter) checkElementType(array operand, t *types.Type) {
 	if t.IsReference() && !t.IsFinal() {
-		actual := e.Load(ir.I64, ir.Whole, e.descriptorOf(array.value), int64(abi.ElementTypeOffset), ir.Invariant)
+		actual := e.Load(ir.I64, ir.Whole, e.descriptorOf(e.pointer(array)), int64(abi.ElementTypeOffset), ir.Invariant)
 		e.throwIf(e.Emit(ir.OpNe, ir.I32, actual, e.descriptor(t).value), symbols.ThrowArrayTypeMismatch)
 	}
 }

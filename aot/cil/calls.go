@@ -257,7 +257,7 @@ func (im *importer) importCall(in opcode.Instruction) bool {
 
 	switch tail := im.isTailCall(m.Signature().Result, args); {
 	case tail && virtual:
-		im.emitTailCall(indirectSite(im.tableEntry(m, args[0].value), m.ParamTypes(), m.Signature().Result, args))
+		im.emitTailCall(indirectSite(im.tableEntry(m, im.pointer(args[0])), m.ParamTypes(), m.Signature().Result, args))
 	case tail && m.Name == "Invoke" && m.Type.IsDelegate():
 		im.emitTailCall(im.delegateSite(m, args))
 	case tail && im.expansion(m) == nil:

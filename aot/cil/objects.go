@@ -14,6 +14,9 @@ import (
 // importObject translates boxing, casts and typed references.
 func (im *importer) importObject(in opcode.Instruction) {
 	v := im.pop()
+	if in.Op == opcode.Refanytype || in.Op == opcode.Refanyval {
+		v = im.reinterpret(v, im.typedReference())
+	}
 	if in.Op == opcode.Refanytype {
 		descriptor := im.fieldOf(v, im.typedReference().Field("_type")).value
 		im.push(im.makeStruct(im.Types.Core("System.RuntimeTypeHandle"), im.helper(symbols.TypeOfDescriptor, scalar(nativeKind, descriptor))))
