@@ -25,7 +25,7 @@ type CompileError struct{ Output string }
 func (e *CompileError) Error() string { return e.Output }
 
 // buildSummary repeats the messages of dotnet build, which has no working option to leave it out.
-var buildSummary = regexp.MustCompile(`(?ms)^Build (succeeded|FAILED)\..*`)
+var buildSummary = regexp.MustCompile(`(?ms)^Build (succeeded|FAILED)\..*|^Build failed\. Properties[^\n]*`)
 
 // compileWith runs dotnet as a compiler, and returns its warnings. Its output goes
 // to a file, since a pipe would stay open for as long as any server that it starts.

@@ -52,11 +52,9 @@ func (s *SDK) loadProject(ctx context.Context, project string, configuration Con
 	if err != nil {
 		return nil, err
 	}
-	evaluated, err := s.msbuild(ctx, args) // with no target, nothing is built
-	if err != nil {
-		return nil, err
-	}
-	if frameworks := evaluated.Properties.TargetFrameworks; evaluated.Properties.TargetPath == "" {
+	// With no target, nothing is built and no error is explained. The build will meet the same one.
+	evaluated, _ := s.msbuild(ctx, args)
+	if frameworks := evaluated.Properties.TargetFrameworks; evaluated.Properties.TargetPath == "" && frameworks != "" {
 		framework := newestFramework(frameworks)
 		if framework == "" {
 			return nil, fmt.Errorf("%s targets %q: add net10.0 to its TargetFrameworks", project, frameworks)
