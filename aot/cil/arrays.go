@@ -71,7 +71,11 @@ func (e *emitter) index(base, index *ir.Value, t *types.Type) *ir.Value {
 // element checks an access to a vector or string, and returns the element's address less the data's offset.
 func (e *emitter) element(array, index operand, t *types.Type) *ir.Value {
 	base := e.checked(array)
-	return inArray(e.index(base, e.checkBounds(index, e.length(base)), t), base)
+	address := e.index(base, e.checkBounds(index, e.length(base)), t)
+	if array.typ == e.Types.String {
+		return address // its first character is a field too
+	}
+	return inArray(address, base)
 }
 
 func inArray(element, array *ir.Value) *ir.Value {

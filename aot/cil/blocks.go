@@ -70,18 +70,16 @@ type mark struct {
 	entries                                 uint8
 }
 
-// SplitBlocks cuts a method at every branch, branch target and clause edge.
-func SplitBlocks(body *metadata.Body) Blocks {
+// SplitBlocks cuts a method at every branch, branch target and clause edge. The result is in the memory of spare, if it fits.
+func SplitBlocks(body *metadata.Body, spare Blocks) Blocks {
 	size := len(body.Code)
-	marks, cuts := make([]mark, size+1), 0
+	var usual [256]mark
+	marks := append(usual[:0], make([]mark, size+1)...)
 	cut := func(offset int) {
 		if offset < 0 || offset > size {
 			invalid("offset %#x is outside the method", offset)
 		}
-		if !marks[offset].startsBlock {
-			marks[offset].startsBlock = true
-			cuts++
-		}
+		marks[offset].startsBlock = true
 	}
 	enter := func(offset int) { marks[offset].entries = min(marks[offset].entries+1, 2) }
 	var loops []Range
@@ -116,7 +114,7 @@ func SplitBlocks(body *metadata.Body) Blocks {
 		}
 	}
 
-	blocks := make(Blocks, 0, cuts)
+	blocks := spare[:0]
 	for offset, m := range marks {
 		if m.startsBlock && m.startsInstruction {
 			if len(blocks) > 0 {

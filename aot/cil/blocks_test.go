@@ -33,7 +33,7 @@ func TestSplitBlocks(t *testing.T) {
 		InLoop              bool
 	}
 	var got []row
-	for _, b := range SplitBlocks(&metadata.Body{Code: code}) {
+	for _, b := range SplitBlocks(&metadata.Body{Code: code}, nil) {
 		got = append(got, row{b.Begin, b.End, b.Entries, b.InLoop})
 	}
 	want := []row{{0, 1, 1, false}, {1, 4, 2, true}, {4, 5, 1, true}, {5, 7, 2, true}, {7, 8, 1, false}}
@@ -49,7 +49,7 @@ func TestMarkBlocks(t *testing.T) {
 	body := &metadata.Body{Code: nops(6), Clauses: []metadata.Clause{
 		filter, clause(metadata.ClauseCatch, 1, 2, 4, 5), clause(metadata.ClauseFinally, 0, 5, 5, 6),
 	}}
-	blocks := SplitBlocks(body)
+	blocks := SplitBlocks(body, nil)
 	clauses := MarkBlocks(blocks, body.Clauses)
 
 	const wholeHandler = InHandler | HandlerBegin | HandlerLast
@@ -89,7 +89,7 @@ func TestInvalidBlocks(t *testing.T) {
 		{"no instruction", []byte{loadInt32, 0, 0, 0, 0, nop, ret}, []metadata.Clause{clause(catch, 0, 2, 5, 6)}},
 	} {
 		body := &metadata.Body{Code: test.code, Clauses: test.clauses}
-		err := types.Try(func() { MarkBlocks(SplitBlocks(body), body.Clauses) })
+		err := types.Try(func() { MarkBlocks(SplitBlocks(body, nil), body.Clauses) })
 		if err == nil || err.Failure != types.InvalidProgram || !strings.Contains(err.Message, test.want) {
 			t.Errorf("%x with %v: got %v, want an invalid program: %s", test.code, test.clauses, err, test.want)
 		}

@@ -66,13 +66,13 @@ func (e *emitter) newImporter(m *types.Method) *importer {
 	im := &e.workspace.importer
 	*im = importer{
 		emitter: e, code: code, assembly: code.Owner.Assembly, context: code.Context(), cil: code.Body(),
-		locals: im.locals[:0], nodes: im.nodes[:0], work: im.work[:0], stack: im.stack[:0],
+		blocks: im.blocks, locals: im.locals[:0], nodes: im.nodes[:0], work: im.work[:0], stack: im.stack[:0],
 	}
 	if m.Signature().IsVarArg {
 		types.Fail(types.InvalidProgram, "the vararg calling convention is not supported")
 	}
 	e.untrusted = !im.assembly.IsFramework && im.assembly != e.Runtime
-	im.blocks = SplitBlocks(im.cil)
+	im.blocks = SplitBlocks(im.cil, im.blocks)
 	im.clauses = MarkBlocks(im.blocks, im.cil.Clauses)
 	im.nodes = append(im.nodes, make([]node, len(im.blocks))...)
 	return im

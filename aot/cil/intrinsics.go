@@ -200,7 +200,7 @@ func runtimeIntrinsics() map[string]intrinsics {
 			},
 			"get_Chars": func(e *emitter, m *types.Method, args []operand) (operand, bool) {
 				char := m.Signature().Result
-				return e.load(char, e.element(args[0], args[1], char), abi.StringDataOffset, 0), true
+				return e.load(char, e.element(object(e.pointer(args[0]), m.Type), args[1], char), abi.StringDataOffset, 0), true
 			},
 		},
 	}

@@ -45,8 +45,7 @@ func (e *emitter) storeLocal(l *local, v operand) {
 		e.store(l.typ, l.address, 0, v, 0)
 		return
 	}
-	var buffer [8]*ir.Value
-	for i, value := range e.disassemble(buffer[:0], v, l.typ) {
+	for i, value := range e.disassemble(e.Func.NewList(len(l.typ.Storage().Scalars)), v, l.typ) {
 		e.Set(l.first+ir.Variable(i), value)
 	}
 }

@@ -28,10 +28,12 @@ func (e *emitter) constantField(field *types.Field) (operand, bool) {
 	}
 	var values []*ir.Value
 	for _, s := range field.Type().Storage().Scalars {
-		var word [8]byte
-		copy(word[:], contents.Bytes[s.Offset:s.Offset+types.SizeOf(s.Kind)])
-		value := e.Func.Const(symbols.ScalarType(s.Kind), widthOf(s.Kind).Extend(int64(binary.LittleEndian.Uint64(word[:]))))
-		if i := slices.IndexFunc(contents.Pointers, func(p symbols.Pointer) bool { return p.Offset == s.Offset }); i >= 0 {
+		var bytes ir.VectorBytes
+		copy(bytes[:], contents.Bytes[s.Offset:s.Offset+types.SizeOf(s.Kind)])
+		value := e.Func.Const(symbols.ScalarType(s.Kind), widthOf(s.Kind).Extend(int64(binary.LittleEndian.Uint64(bytes[:]))))
+		if value.Type.IsVector() {
+			value = e.Func.Vector(value.Type, bytes)
+		} else if i := slices.IndexFunc(contents.Pointers, func(p symbols.Pointer) bool { return p.Offset == s.Offset }); i >= 0 {
 			value = e.Func.Address(contents.Pointers[i].Target, contents.Pointers[i].Addend)
 		}
 		values = append(values, value)

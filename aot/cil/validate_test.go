@@ -23,7 +23,7 @@ func TestRealCodeIsValid(t *testing.T) {
 		}
 		for method := range file.Rows(metadata.TableMethodDef).All() {
 			if body := file.Body(method); body != nil {
-				blocks := SplitBlocks(body)
+				blocks := SplitBlocks(body, nil)
 				if err := types.Try(func() { Validate(file, method, body, blocks, MarkBlocks(blocks, body.Clauses)) }); err != nil {
 					t.Errorf("%s in %s: %v", file.MemberName(method), path, err)
 				}

@@ -56,7 +56,7 @@ func (l *linker) physical(address uint64) uint64 {
 
 // writeELF completes the image's contents to a file.
 func (l *linker) writeELF(file []byte, entry *ir.Symbol, noted []*ir.Symbol) []byte {
-	names := stringTable{0}
+	names := make(stringTable, 1, l.symbolsSize())
 	sections := l.sectionHeaders(&names)
 	var described []elf.Section64
 	if l.Describe != nil {
@@ -144,6 +144,16 @@ func (l *linker) sectionHeaders(names *stringTable) []elf.Section64 {
 		})
 	}
 	return headers
+}
+
+// symbolsSize is about what the symbol table and its names take.
+func (l *linker) symbolsSize() uint64 {
+	const forTheRest = 64 << 10
+	size := uint64(forTheRest)
+	for _, p := range l.sections[Text].members {
+		size += elf.Sym64Size + uint64(len(p.object.Symbol.Name)) + 1
+	}
+	return size
 }
 
 // appendSymbols lists all code and the kernel's variables. The names of managed

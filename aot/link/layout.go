@@ -72,7 +72,7 @@ func (l *linker) placeData() error {
 // contents returns the relocated bytes from Base to the end of Data, with room for the headers.
 func (l *linker) contents() ([]byte, error) {
 	base := l.Platform.Base
-	contents := make([]byte, l.sections[Data].end-base)
+	contents := make([]byte, l.sections[Data].end-base, l.sections[Data].end-base+l.symbolsSize())
 	code := contents[l.sections[Text].start-base : l.sections[Text].end-base]
 	for i := range code {
 		code[i] = codeFill

@@ -28,10 +28,11 @@ type machine struct {
 	steps, depth, allocated, frozen int
 }
 
-// A value is a number, or that many bytes into base.
+// A value is a number, or that many bytes into base, or a vector. Vectors are only moved about.
 type value struct {
-	bits int64
-	base *block
+	bits   int64
+	base   *block
+	vector *ir.VectorBytes
 }
 
 func (e *Evaluator) newMachine(name string, running []*types.Type) *machine {
@@ -171,16 +172,19 @@ func (fr *frame) runBlock(block *ir.Block, edge int) {
 func (fr *frame) get(v *ir.Value) value {
 	switch v.Op {
 	case ir.OpConst:
+		if v.Type.IsVector() {
+			return value{vector: new(v.Bytes())}
+		}
 		return value{bits: v.Int}
 	case ir.OpAddress:
-		return value{v.Int, fr.blockOf(v.Symbol())}
+		return value{bits: v.Int, base: fr.blockOf(v.Symbol())}
 	case ir.OpSlotAddress:
 		slot := v.Aux.(*ir.Slot)
 		if fr.slots[slot] == nil {
 			require(slot.Size <= maxBytes)
 			fr.slots[slot] = newBlock(int(slot.Size))
 		}
-		return value{v.Int, fr.slots[slot]}
+		return value{bits: v.Int, base: fr.slots[slot]}
 	}
 	return fr.values[v.ID]
 }
@@ -233,6 +237,7 @@ func (fr *frame) execute(v *ir.Value) value {
 
 // compute allows only the arithmetic on pointers that does not depend on where their blocks lie.
 func compute(v *ir.Value, args []value) value {
+	require(!v.Type.IsVector() && !v.Args[0].Type.IsVector())
 	args = append(args, value{}, value{})
 	a, b := args[0], args[1]
 	var base *block
@@ -254,5 +259,5 @@ func compute(v *ir.Value, args []value) value {
 	}
 	bits, ok := ir.Evaluate(v, a.bits, b.bits, args[2].bits)
 	require(ok)
-	return value{bits, base}
+	return value{bits: bits, base: base}
 }

@@ -66,7 +66,7 @@ func (m *machine) openStatic(b *block, field *types.Field) {
 func (m *machine) adopt(b *block, contents *symbols.Contents) {
 	b.object, b.bytes, b.constant, b.pointers = contents.Type, contents.Bytes, contents.Constant, map[int]value{}
 	for _, pointer := range contents.Pointers {
-		b.pointers[pointer.Offset] = value{pointer.Addend, m.blockOf(pointer.Target)}
+		b.pointers[pointer.Offset] = value{bits: pointer.Addend, base: m.blockOf(pointer.Target)}
 	}
 }
 
@@ -95,6 +95,10 @@ func (b *block) overwrite(offset, size int64) []byte {
 
 func (b *block) store(offset, size int64, v value) {
 	bytes := b.overwrite(offset, size)
+	if v.vector != nil {
+		copy(bytes, v.vector[:])
+		return
+	}
 	if v.base != nil {
 		require(size == wordSize && offset%wordSize == 0)
 		b.pointers[int(offset)], v.bits = v, 0
@@ -110,9 +114,12 @@ func (m *machine) load(v *ir.Value, address value) value {
 		return value{base: m.blockOf(m.table.Of(symbols.Descriptor{Type: b.object}))}
 	}
 	require(b.writable || b.constant || invariant)
-	var word [wordSize]byte
-	copy(word[:], b.span(offset, size))
-	result := value{bits: v.Type.Normalize(v.Width.Extend(int64(binary.LittleEndian.Uint64(word[:]))))}
+	var bytes ir.VectorBytes
+	copy(bytes[:], b.span(offset, size))
+	result := value{bits: v.Type.Normalize(v.Width.Extend(int64(binary.LittleEndian.Uint64(bytes[:]))))}
+	if v.Type.IsVector() {
+		result = value{vector: new(bytes)}
+	}
 	b.pointersIn(offset, size, func(at int) { result = b.pointers[at] })
 	require(result.base == nil || v.Type == ir.I64)
 	return result

@@ -3,7 +3,7 @@
 // survive folding. A virtual call reaches the override in each type that is
 // allocated somewhere, and no other.
 //
-// Functions are imported in parallel, a wave at a time, and what they refer to
+// Functions are imported in parallel, and what they refer to
 // is merged in order, so the result does not depend on the number of cores.
 //
 // It may import aot/cil, aot/reflection, aot/symbols, aot/types, aot/metadata and ir. Start with Scan.
@@ -12,14 +12,8 @@ package reach
 import (
 	"context"
 	"fmt"
-	"runtime"
-	"runtime/debug"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/redline/redline/aot/cil"
-	"github.com/redline/redline/aot/metadata"
 	"github.com/redline/redline/aot/reflection"
 	"github.com/redline/redline/aot/symbols"
 	"github.com/redline/redline/aot/types"
@@ -44,7 +38,7 @@ type Graph struct {
 	requests  map[cil.Request]*Node
 	deep      map[*types.MethodDef]int
 	enumArms  enumArms
-	wave      []*Node
+	pending   []*Node // functions to import
 	shown     ir.Func // the body that reflection is looking at
 }
 
@@ -73,15 +67,8 @@ func Scan(ctx context.Context, frontend *cil.Frontend, roots []*ir.Symbol) (*Gra
 	}
 	g.allocate(frontend.Types.Core("System.RuntimeType"), nil)
 	for {
-		for len(g.wave) > 0 {
-			wave := g.wave
-			g.wave = nil
-			if err := g.importAll(ctx, wave); err != nil {
-				return nil, err
-			}
-			for _, node := range wave {
-				g.follow(node)
-			}
+		if err := g.importPending(ctx); err != nil {
+			return nil, err
 		}
 		if !g.grantRequests() {
 			g.enumArms.close(g)
@@ -93,43 +80,6 @@ func Scan(ctx context.Context, frontend *cil.Frontend, roots []*ir.Symbol) (*Gra
 
 // Node returns symbol's node, or nil if the program does not reach it.
 func (g *Graph) Node(symbol *ir.Symbol) *Node { return g.nodes[symbol] }
-
-func (g *Graph) importAll(ctx context.Context, wave []*Node) error {
-	var next atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	for range min(runtime.GOMAXPROCS(0), len(wave)) {
-		group.Go(func() error {
-			for i := next.Add(1) - 1; int(i) < len(wave); i = next.Add(1) - 1 {
-				if err := g.importNode(wave[i]); err != nil {
-					return err
-				}
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
-}
-
-func (g *Graph) importNode(node *Node) (err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case *metadata.FormatError:
-			err = r
-		default:
-			err = fmt.Errorf("internal error while importing %s: %v\n%s", node.Symbol.Name, r, debug.Stack())
-		}
-	}()
-	if node.refusal != nil {
-		node.Body = g.frontend.Trap(node.Symbol, node.refusal)
-	} else {
-		node.Body = g.frontend.Import(node.Symbol)
-	}
-	return nil
-}
 
 func (g *Graph) follow(node *Node) {
 	for symbol := range node.Body.Code.Symbols {
@@ -179,11 +129,11 @@ func (g *Graph) mark(symbol *ir.Symbol, cause *Node) *Node {
 	case symbols.Method:
 		node.refusal = g.limitExpansion(origin.Method)
 		if !g.enumArms.postpone(node, origin.Method) {
-			g.wave = append(g.wave, node)
+			g.pending = append(g.pending, node)
 		}
 	default:
 		if symbol.Signature != nil {
-			g.wave = append(g.wave, node)
+			g.pending = append(g.pending, node)
 		}
 	}
 	return node

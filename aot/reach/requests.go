@@ -37,7 +37,7 @@ func (g *Graph) grantRequests() bool {
 			}
 		}
 	}
-	return len(g.wave) > 0 || len(g.Types) > before
+	return len(g.pending) > 0 || len(g.Types) > before
 }
 
 // exposedElement returns the struct in an allocated array that code outside the framework could be given, or nil.

@@ -54,7 +54,7 @@ func (g *Graph) describe(t *types.Type, cause *Node) *Type {
 	described := &Type{Type: t}
 	g.types[t], g.Types = described, append(g.Types, described)
 	if t.IsEnum() {
-		g.wave = append(g.wave, g.enumArms.admit(t)...)
+		g.pending = append(g.pending, g.enumArms.admit(t)...)
 	}
 	for _, part := range described.Parts().all() {
 		g.describe(part, cause)

@@ -137,8 +137,12 @@ const maxRounds = 10
 // in values. It is for a front end to run before it looks at what f refers to.
 func (o *Optimizer) Simplify(f *ir.Func) {
 	defer o.start(f, nil).explainCrash()
-	o.run(promote)
-	o.settle()
+	// The builder has folded all that one block can show.
+	if o.run(promote) || len(f.Blocks) > 1 {
+		o.settle()
+	} else {
+		o.run(tidy)
+	}
 	o.run(markCold)
 }
 

@@ -43,8 +43,8 @@ type scope struct {
 	numbered, facts int
 }
 
-// maxWalks bounds the rounds of one propagation. The later ones seldom find much.
-const maxWalks = 3
+// The rounds of one propagation. Past the usual ones, only a loop's checks are worth looking for.
+const usualWalks, maxWalks = 2, 3
 
 func (o *Optimizer) propagate() bool { return o.walkUntilSettled(o.optimizing) }
 
@@ -60,7 +60,8 @@ func (o *Optimizer) walkUntilSettled(learning bool) bool {
 		if w.applyThreads() {
 			w.again, w.trends = true, w.trends[:0]
 		}
-		if again := o.tidy() || w.again || w.hasChecks && w.newTrends; !again || round == maxWalks {
+		again := o.tidy() || w.again
+		if forChecks := w.hasChecks && w.newTrends; round == maxWalks || !forChecks && (!again || round == usualWalks) {
 			return true
 		}
 	}
