@@ -59,7 +59,7 @@ const (
 	// moves across one.
 	Volatile ValueFlags = 1 << iota
 	// Invariant loads read memory that does not change while its object lives.
-	// They still depend on the checks before them.
+	// They still depend on the checks before them, as does an OpMachine with this flag.
 	Invariant
 	// NonNull values are never zero, and need no OpNullCheck.
 	NonNull
@@ -114,6 +114,7 @@ func (f *Func) argumentSpace(v *Value, count int) []*Value {
 
 // appendEach is append for lists so short that a call to copy them would be most of the cost.
 func appendEach[T any](list, more []T) []T {
+	//lint:ignore S1011 as above
 	for _, element := range more {
 		list = append(list, element)
 	}

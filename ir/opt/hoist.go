@@ -110,7 +110,7 @@ func (l *loopSurvey) hoist() (changed bool) {
 		for i, v := range b.Values {
 			wanted := false
 			switch {
-			case isDivision(v) && (v.Args[1].Op != ir.OpConst || v.Args[1].Int <= 0):
+			case isDivision(v) && (v.Args[1].Op != ir.OpConst || v.Args[1].Int <= 0), v.Op == ir.OpMachine && v.Flags&ir.Invariant != 0:
 				wanted = leading
 			case v.Op.IsPure():
 				wanted = !isFreeInPlace(v) && (!crowded || v.Op == ir.OpDiv || v.Op == ir.OpSqrt || isDivision(v))

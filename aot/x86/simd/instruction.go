@@ -102,5 +102,9 @@ func (b Builder) With(t ir.Type, name string, constant int64, args ...*ir.Value)
 	if in == nil {
 		panic("simd: there is no instruction " + name)
 	}
-	return b.Machine(t, in.number<<8|constant&0xFF, &in.Name, args...)
+	v := b.Machine(t, in.number<<8|constant&0xFF, &in.Name, args...)
+	if strings.HasPrefix(name, "vaes") || name == "vpclmulqdq" {
+		v.Flags = ir.Invariant // they are not part of x86-64-v3, and must stay behind the test for them
+	}
+	return v
 }
