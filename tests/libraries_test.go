@@ -3,6 +3,7 @@ package tests
 import (
 	"encoding/xml"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,17 +17,22 @@ import (
 // versions vary, so dotnet gives the expected output afresh.
 func TestLibraries(t *testing.T) {
 	t.Parallel()
-	for source, library := range map[string]string{
-		"command_line.cs": "System.CommandLine.dll",
-		"hashing.cs":      "System.IO.Hashing.dll",
-		"humanized.cs":    "Humanizer.dll",
-		"newtonsoft.cs":   "Newtonsoft.Json.dll",
-		"printing.fs":     "FSharp.Core.dll",
-		"versioning.cs":   "NuGet.Versioning.dll",
+	const extensions = "Microsoft.Extensions."
+	for source, libraries := range map[string][]string{
+		"command_line.cs": {"System.CommandLine"},
+		"hashing.cs":      {"System.IO.Hashing"},
+		"humanized.cs":    {"Humanizer"},
+		"injection.cs": {
+			extensions + "Logging", extensions + "Logging.Abstractions", extensions + "Options", extensions + "Primitives",
+			extensions + "DependencyInjection", extensions + "DependencyInjection.Abstractions",
+		},
+		"newtonsoft.cs": {"Newtonsoft.Json"},
+		"printing.fs":   {"FSharp.Core"},
+		"versioning.cs": {"NuGet.Versioning"},
 	} {
 		t.Run(source, func(t *testing.T) {
 			t.Parallel()
-			assembly := sdktest.Load(t, projectFor(t, source, findInSDK(t, library))).Main
+			assembly := sdktest.Load(t, projectFor(t, source, findInSDK(t, libraries))).Main
 			expected := filepath.Join(t.TempDir(), "out")
 			recordOutput(t, assembly, expected, machine{icu: true})
 			want := string(readFile(t, expected))
@@ -38,28 +44,34 @@ func TestLibraries(t *testing.T) {
 	}
 }
 
-// findInSDK returns the first copy of a library that is not for .NET Framework.
-func findInSDK(t *testing.T, name string) (found string) {
-	err := filepath.WalkDir(filepath.Join(sdktest.Find(t).Root, "sdk"), func(path string, entry fs.DirEntry, err error) error {
-		switch folder := strings.ToLower(filepath.Base(path)); {
-		case err != nil:
+// findInSDK returns the paths of libraries, from the first folder that has them all and is not for .NET Framework.
+func findInSDK(t *testing.T, names []string) (found []string) {
+	err := filepath.WalkDir(filepath.Join(sdktest.Find(t).Root, "sdk"), func(folder string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
 			return err
-		case entry.IsDir() && (strings.HasPrefix(folder, "net4") || strings.HasSuffix(folder, "netframework")):
-			return fs.SkipDir
-		case entry.Name() == name:
-			found = path
-			return fs.SkipAll
 		}
-		return nil
+		if name := strings.ToLower(entry.Name()); strings.HasPrefix(name, "net4") || strings.HasSuffix(name, "netframework") {
+			return fs.SkipDir
+		}
+		var paths []string
+		for _, name := range names {
+			path := filepath.Join(folder, name+".dll")
+			if _, err := os.Stat(path); err != nil {
+				return nil
+			}
+			paths = append(paths, path)
+		}
+		found = paths
+		return fs.SkipAll
 	})
-	if found == "" {
-		t.Fatalf("the SDK has no %s (error %v)", name, err)
+	if found == nil {
+		t.Fatalf("the SDK has no folder with %v (error %v)", names, err)
 	}
 	return found
 }
 
-// projectFor writes a project of one source file and one library, which builds offline.
-func projectFor(t *testing.T, source, library string) string {
+// projectFor writes a project of one source file and its libraries, which builds offline.
+func projectFor(t *testing.T, source string, libraries []string) string {
 	escape := func(path string) string {
 		absolute, err := filepath.Abs(path)
 		var text strings.Builder
@@ -67,6 +79,10 @@ func projectFor(t *testing.T, source, library string) string {
 			t.Fatalf("cannot name %s in a project (error %v)", path, err)
 		}
 		return text.String()
+	}
+	references := ""
+	for _, library := range libraries {
+		references += `<Reference Include="` + escape(library) + `" />`
 	}
 	folder := t.TempDir()
 	project := filepath.Join(folder, source+"proj")
@@ -81,7 +97,7 @@ func projectFor(t *testing.T, source, library string) string {
   </PropertyGroup>
   <ItemGroup>
     <Compile Include="` + escape(filepath.Join("testdata", "libraries", source)) + `" />
-    <Reference Include="` + escape(library) + `" />
+    ` + references + `
   </ItemGroup>
 </Project>`,
 	} {
