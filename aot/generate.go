@@ -86,11 +86,7 @@ func (p *closedProgram) Body(symbol *ir.Symbol) (*opt.Template, error) {
 	case symbol.Signature == nil:
 		return nil, nil
 	case p.kernel.Defines(symbol):
-		f, err := p.kernel.Body(symbol)
-		if f == nil {
-			return nil, err
-		}
-		return opt.NewTemplate(f), nil
+		return p.kernel.Body(symbol)
 	case !symbols.IsManaged(symbol):
 		return nil, nil
 	}

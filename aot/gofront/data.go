@@ -40,8 +40,8 @@ func alignmentOf(s *shape) int {
 }
 
 // defineGlobals gives every variable a symbol, and evaluates the initialisers.
-func (k *Kernel) defineGlobals(packages []*sourcePackage, report *report) {
-	for _, p := range packages {
+func (k *Kernel) defineGlobals(report *report) {
+	for _, p := range k.packages {
 		for variable, pragmas := range p.variables {
 			name := p.types.Name() + "." + variable.Name()
 			symbol := &ir.Symbol{Name: name, Flags: ir.Kernel}
@@ -57,7 +57,7 @@ func (k *Kernel) defineGlobals(packages []*sourcePackage, report *report) {
 
 	written := k.writtenGlobals()
 	var initialized []*link.Object
-	for _, p := range packages {
+	for _, p := range k.packages {
 		for _, initializer := range p.initializers {
 			variable := initializer.Lhs[0]
 			if variable.Name() == "_" {

@@ -13,16 +13,17 @@ import (
 
 // A function is a Go function, or one instance of a generic function.
 type function struct {
-	ssa     *ssa.Function
-	pragmas pragmas
-	symbol  *ir.Symbol
-	isValue bool // an indirect call may reach it
+	ssa               *ssa.Function
+	pragmas           pragmas
+	symbol            *ir.Symbol
+	isValue           bool // an indirect call may reach it
+	readsFramePointer bool
 }
 
-// declareFunctions makes a symbol for every function, and for each instance,
+// declareFunctions lists every function, and each instance,
 // literal and wrapper that those lead to.
-func (k *Kernel) declareFunctions(packages []*sourcePackage, report *report) {
-	for _, p := range packages {
+func (k *Kernel) declareFunctions(report *report) {
+	for _, p := range k.packages {
 		for _, file := range p.files {
 			for _, declaration := range file.Decls {
 				d, ok := declaration.(*ast.FuncDecl)
@@ -43,8 +44,14 @@ func (k *Kernel) declareFunctions(packages []*sourcePackage, report *report) {
 			if !calls(user, f) {
 				k.functionOf[f].isValue = true
 			}
+			if f.Name() == "FramePointer" && k.functionOf[f].pragmas.has(intrinsic) {
+				k.functions[i].readsFramePointer = true
+			}
 		}
 	}
+}
+
+func (k *Kernel) makeSymbols(report *report) {
 	for _, f := range k.functions {
 		k.makeSymbol(f, report)
 	}
@@ -63,7 +70,8 @@ func (k *Kernel) declare(f *ssa.Function) {
 }
 
 func (k *Kernel) makeSymbol(f *function, report *report) {
-	symbol := &ir.Symbol{Name: qualifiedName(f.ssa), Signature: k.signatureOf(f.ssa.Signature), Flags: ir.Kernel}
+	name := qualifiedName(f.ssa)
+	symbol := &ir.Symbol{Name: name, Signature: k.signatureOf(f.ssa.Signature), Flags: ir.Kernel}
 	for _, effect := range []struct {
 		applies bool
 		flag    ir.SymbolFlags
@@ -71,7 +79,7 @@ func (k *Kernel) makeSymbol(f *function, report *report) {
 		{!f.pragmas.has(throws), ir.NoThrow},
 		{f.pragmas.has(noReturn), ir.NoReturn},
 		{f.pragmas.has(inline | intrinsic), ir.AlwaysInline},
-		{f.pragmas.has(noInline|cold) || k.readsFramePointer(f), ir.NoInline},
+		{f.pragmas.has(noInline|cold) || f.readsFramePointer, ir.NoInline},
 	} {
 		if effect.applies {
 			symbol.Flags |= effect.flag
@@ -90,16 +98,7 @@ func (k *Kernel) makeSymbol(f *function, report *report) {
 		symbol.Origin, symbol.Source = f, k.sourceOf(f.ssa)
 	}
 	f.symbol = symbol
-	k.byName[qualifiedName(f.ssa)] = symbol
-}
-
-func (k *Kernel) readsFramePointer(f *function) bool {
-	for _, used := range functionsUsed(f.ssa) {
-		if used.Name() == "FramePointer" && k.functionOf[used].pragmas.has(intrinsic) {
-			return true
-		}
-	}
-	return false
+	k.byName[name] = symbol
 }
 
 // instructions yields the instructions of f.

@@ -20,6 +20,7 @@ import (
 
 	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/ir"
+	"github.com/redline/redline/ir/opt"
 )
 
 // Kernel functions that lowered code calls.
@@ -34,6 +35,7 @@ const (
 // A Kernel is the checked Go of one target. It is safe for concurrent use.
 type Kernel struct {
 	files    *token.FileSet
+	packages []*sourcePackage // each after its imports
 	program  *ssa.Program
 	external func(name string) *ir.Symbol
 
@@ -42,8 +44,9 @@ type Kernel struct {
 	globalOf   map[*ssa.Global]*ir.Symbol
 	byName     map[string]*ir.Symbol
 
-	shapes  sync.Map // types.Type to *shape
-	strings sync.Map // text to *ir.Symbol
+	shapes   sync.Map  // types.Type to *shape
+	strings  sync.Map  // text to *ir.Symbol
+	builders sync.Pool // of *ir.Builder
 }
 
 // Load reads the kernel for a target, "pc" or "linux", from the korlib and
@@ -58,22 +61,22 @@ func Load(sources fs.FS, target string, external func(name string) *ir.Symbol) (
 		functionOf: map[*ssa.Function]*function{},
 		globalOf:   map[*ssa.Global]*ir.Symbol{},
 		byName:     map[string]*ir.Symbol{},
+		builders:   sync.Pool{New: func() any { return new(ir.Builder) }},
 	}
 	report := &report{files: k.files}
-	packages, err := loadPackages(sources, target, report)
-	if err != nil {
+	var err error
+	if k.packages, err = loadPackages(sources, target, report); err != nil {
 		return nil, err
 	}
 
-	k.buildSSA(packages)
-	k.declareFunctions(packages, report)
-	k.checkSubset(packages, report)
-	k.checkRedLine(packages, report)
+	k.buildSSA()
+	k.declareFunctions(report)
+	report.gather(k.makeSymbols, k.checkSubset, k.checkRedLine)
 	// The remaining steps know only the subset.
 	if err := report.err(); err != nil {
 		return nil, err
 	}
-	k.defineGlobals(packages, report)
+	k.defineGlobals(report)
 	k.checkEscapes(report)
 	if err := report.err(); err != nil {
 		return nil, err
@@ -81,10 +84,10 @@ func Load(sources fs.FS, target string, external func(name string) *ir.Symbol) (
 	return k, nil
 }
 
-func (k *Kernel) buildSSA(packages []*sourcePackage) {
+func (k *Kernel) buildSSA() {
 	k.program = ssa.NewProgram(k.files, ssa.InstantiateGenerics|ssa.BareInits)
 	k.program.CreatePackage(types.Unsafe, nil, nil, true)
-	for _, p := range packages {
+	for _, p := range k.packages {
 		// Globals become data, so go/ssa need not turn their initialisers into stores.
 		p.initializers, p.info.InitOrder = p.info.InitOrder, nil
 		p.ssa = k.program.CreatePackage(p.types, p.files, p.info, true)
@@ -123,13 +126,19 @@ func (k *Kernel) Defines(symbol *ir.Symbol) bool {
 	return false
 }
 
-// Body lowers a function, to a new Func each time. It is nil for a symbol that is not a function in Go.
-func (k *Kernel) Body(symbol *ir.Symbol) (*ir.Func, error) {
+// Body lowers a function. It is nil for a symbol that is not a function in Go.
+func (k *Kernel) Body(symbol *ir.Symbol) (*opt.Template, error) {
 	f, ok := symbol.Origin.(*function)
 	if !ok {
 		return nil, nil
 	}
-	return k.lower(f)
+	builder := k.builders.Get().(*ir.Builder)
+	defer k.builders.Put(builder)
+	body, err := k.lower(f, builder)
+	if err != nil {
+		return nil, err
+	}
+	return opt.NewTemplate(body), nil
 }
 
 // Object returns the contents of a global or a string, or nil for any other

@@ -26,7 +26,7 @@ func lowerAll(t *testing.T, kernel *gofront.Kernel) {
 	for _, symbol := range kernel.Functions() {
 		body, err := kernel.Body(symbol)
 		if err == nil {
-			err = ir.Verify(body)
+			err = ir.Verify(body.Unpack())
 		}
 		if err != nil {
 			t.Errorf("%s: %v", symbol.Name, err)

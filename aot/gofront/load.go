@@ -29,7 +29,9 @@ type sourcePackage struct {
 	folder string // as it is imported
 	files  []*ast.File
 
-	checking     bool
+	visited      bool
+	imports      map[string]*sourcePackage // by path, but for one that would close a cycle
+	checked      chan struct{}             // closed once types is set
 	types        *types.Package
 	info         *types.Info
 	initializers []*types.Initializer
@@ -41,7 +43,7 @@ type loader struct {
 	target   string
 	report   *report
 	byFolder map[string]*sourcePackage
-	checked  []*sourcePackage // each after its imports
+	ordered  []*sourcePackage // each after its imports
 }
 
 // loadPackages type-checks ehtable, the packages directly in korlib, and whatever they import.
@@ -65,11 +67,16 @@ func loadPackages(sources fs.FS, target string, report *report) ([]*sourcePackag
 		return nil, err
 	}
 	for _, folder := range folders {
-		if p := l.byFolder[folder]; len(p.files) > 0 {
-			l.check(p)
+		if err := l.order(l.byFolder[folder]); err != nil {
+			return nil, err
 		}
 	}
-	return l.checked, report.err()
+	var checks []check
+	for _, p := range l.ordered {
+		checks = append(checks, p.check)
+	}
+	report.gather(checks...)
+	return l.ordered, report.err()
 }
 
 // parse reads the files of some packages, in parallel.
@@ -79,7 +86,7 @@ func (l *loader) parse(folders ...string) error {
 	var failures [][]error
 	for _, folder := range folders {
 		names := l.fileNames(folder)
-		p := &sourcePackage{folder: folder, files: make([]*ast.File, len(names))}
+		p := &sourcePackage{folder: folder, files: make([]*ast.File, len(names)), checked: make(chan struct{})}
 		l.byFolder[folder] = p
 		errs := make([]error, len(names))
 		failures = append(failures, errs)
@@ -112,64 +119,85 @@ func (l *loader) fileNames(folder string) []string {
 	return names
 }
 
-// Import implements types.Importer.
-func (l *loader) Import(importPath string) (*types.Package, error) {
-	if importPath == "unsafe" {
-		return types.Unsafe, nil
+// order adds p to l.ordered after all that it imports, which it parses if need be.
+func (l *loader) order(p *sourcePackage) error {
+	if p.visited || len(p.files) == 0 {
+		return nil
 	}
-	folder := strings.TrimPrefix(importPath, modulePrefix)
-	if l.byFolder[folder] == nil {
-		if err := l.parse(folder); err != nil {
-			return nil, err
+	p.visited, p.imports = true, map[string]*sourcePackage{}
+	for _, file := range p.files {
+		for _, spec := range file.Imports {
+			folder, ok := strings.CutPrefix(pathOf(spec), modulePrefix)
+			if !ok || !inKernel(pathOf(spec)) {
+				continue
+			}
+			if l.byFolder[folder] == nil {
+				if err := l.parse(folder); err != nil {
+					return err
+				}
+			}
+			imported := l.byFolder[folder]
+			if err := l.order(imported); err != nil {
+				return err
+			}
+			if len(imported.files) == 0 || slices.Contains(l.ordered, imported) {
+				p.imports[pathOf(spec)] = imported
+			}
 		}
 	}
-	p := l.byFolder[folder]
-	switch {
-	case len(p.files) == 0:
-		return nil, errors.New("it has no kernel sources")
-	case p.checking:
-		return nil, errors.New("imports form a cycle")
-	}
-	l.check(p)
-	return p.types, nil
+	l.ordered = append(l.ordered, p)
+	return nil
 }
 
-func (l *loader) check(p *sourcePackage) {
-	if p.types != nil {
-		return
+// Import implements types.Importer. It waits until the package has been checked.
+func (p *sourcePackage) Import(importPath string) (*types.Package, error) {
+	imported := p.imports[importPath]
+	switch {
+	case importPath == "unsafe":
+		return types.Unsafe, nil
+	case imported == nil:
+		return nil, errors.New("imports form a cycle")
+	case len(imported.files) == 0:
+		return nil, errors.New("it has no kernel sources")
 	}
+	<-imported.checked
+	return imported.types, nil
+}
+
+func (p *sourcePackage) check(report *report) {
+	defer close(p.checked)
+	size := 0
 	for _, file := range p.files {
 		file.Name.Name = path.Base(p.folder)
-		l.dropHostBodies(file)
-		l.dropHostImports(file)
+		dropHostBodies(file, report)
+		dropHostImports(file, report)
+		size += int(file.FileEnd - file.FileStart)
 	}
 	config := types.Config{
-		Importer: l,
+		Importer: p,
 		Sizes:    sizes(),
 		Error: func(err error) {
 			// An import may have served only a dropped body.
 			if e := err.(types.Error); !e.Soft || !strings.HasSuffix(e.Msg, " and not used") || !strings.Contains(e.Msg, " imported ") {
-				l.report.add(e.Pos, "%s", e.Msg)
+				report.add(e.Pos, "%s", e.Msg)
 			}
 		},
 	}
+	// Growing these maps would take a quarter of the time, so they start at about their final sizes.
 	p.info = &types.Info{
-		Types:        map[ast.Expr]types.TypeAndValue{},
-		Defs:         map[*ast.Ident]types.Object{},
-		Uses:         map[*ast.Ident]types.Object{},
+		Types:        make(map[ast.Expr]types.TypeAndValue, size/8),
+		Defs:         make(map[*ast.Ident]types.Object, size/64),
+		Uses:         make(map[*ast.Ident]types.Object, size/14),
 		Implicits:    map[ast.Node]types.Object{},
 		Instances:    map[*ast.Ident]types.Instance{},
 		Selections:   map[*ast.SelectorExpr]*types.Selection{},
 		FileVersions: map[*ast.File]string{},
 	}
-	p.checking = true
-	p.types, _ = config.Check(modulePrefix+p.folder, l.report.files, p.files, p.info) // errors are in the report
-	p.checking = false
-	l.checked = append(l.checked, p)
+	p.types, _ = config.Check(modulePrefix+p.folder, report.files, p.files, p.info) // errors are in the report
 }
 
 // dropHostBodies replaces the bodies of intrinsics and stubs with one that suits any signature.
-func (l *loader) dropHostBodies(file *ast.File) {
+func dropHostBodies(file *ast.File, report *report) {
 	for _, declaration := range file.Decls {
 		f, ok := declaration.(*ast.FuncDecl)
 		switch {
@@ -177,14 +205,14 @@ func (l *loader) dropHostBodies(file *ast.File) {
 		case pragmasOf(f.Doc).has(intrinsic | stub):
 			f.Body = &ast.BlockStmt{List: []ast.Stmt{&ast.ForStmt{Body: &ast.BlockStmt{}}}}
 		case f.Body == nil:
-			l.report.add(f.Pos(), "%s has no body, and is not marked as a stub", f.Name)
+			report.add(f.Pos(), "%s has no body, and is not marked as a stub", f.Name)
 		}
 	}
-	checkPragmas(file, l.report)
+	checkPragmas(file, report)
 }
 
 // dropHostImports removes imports from outside the kernel, and reports those that are still needed.
-func (l *loader) dropHostImports(file *ast.File) {
+func dropHostImports(file *ast.File, report *report) {
 	for _, declaration := range file.Decls {
 		imports, ok := declaration.(*ast.GenDecl)
 		if !ok || imports.Tok != token.IMPORT {
@@ -192,7 +220,7 @@ func (l *loader) dropHostImports(file *ast.File) {
 		}
 		imports.Specs = slices.DeleteFunc(imports.Specs, func(s ast.Spec) bool {
 			spec := s.(*ast.ImportSpec)
-			importPath, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+			importPath := pathOf(spec)
 			if inKernel(importPath) {
 				return false
 			}
@@ -201,11 +229,16 @@ func (l *loader) dropHostImports(file *ast.File) {
 				name = spec.Name.Name
 			}
 			if name == "_" || name == "." || qualifiesWith(file, name) {
-				l.report.add(spec.Pos(), "the kernel cannot import %s", importPath)
+				report.add(spec.Pos(), "the kernel cannot import %s", importPath)
 			}
 			return true
 		})
 	}
+}
+
+func pathOf(spec *ast.ImportSpec) string {
+	importPath, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+	return importPath
 }
 
 func inKernel(importPath string) bool {

@@ -40,8 +40,9 @@ type merge struct {
 	memory    *ir.Value // instead, for a large value
 }
 
-func (k *Kernel) lower(f *function) (*ir.Func, error) {
-	l := &lowering{Kernel: k, Builder: ir.NewBuilder(f.symbol), function: f, values: map[ssa.Value]value{}, merges: map[*ssa.Phi]merge{}}
+func (k *Kernel) lower(f *function, builder *ir.Builder) (*ir.Func, error) {
+	builder.Reset(f.symbol)
+	l := &lowering{Kernel: k, Builder: builder, function: f, values: map[ssa.Value]value{}, merges: map[*ssa.Phi]merge{}}
 	l.receiveParams()
 	if f.pragmas.has(intrinsic) {
 		l.lowerIntrinsicBody()

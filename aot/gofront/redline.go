@@ -18,7 +18,7 @@ const (
 // number. So it is enough that only package upcall uses that, and that every
 // function value comes from a Go function: memory that holds one is never seen
 // as raw memory, and nothing from outside Go supplies one.
-func (k *Kernel) checkRedLine(packages []*sourcePackage, report *report) {
+func (k *Kernel) checkRedLine(report *report) {
 	search := newTypeSearch(func(t types.Type) string {
 		if _, ok := t.(*types.Signature); ok {
 			return "function value"
@@ -31,7 +31,7 @@ func (k *Kernel) checkRedLine(packages []*sourcePackage, report *report) {
 		}
 	}
 
-	for _, p := range packages {
+	for _, p := range k.packages {
 		for variable, pragmas := range p.variables {
 			if pragmas.has(linked) {
 				refuse(variable.Pos(), variable.Type(), "linking")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -25,6 +26,23 @@ type problem struct {
 func (r *report) add(pos token.Pos, format string, args ...any) {
 	position := r.files.Position(pos)
 	r.problems = append(r.problems, problem{position.Filename, position.Line, fmt.Sprintf(format, args...)})
+}
+
+// A check adds to a report.
+type check = func(*report)
+
+// gather runs checks all at once, and adds their problems in the order given.
+func (r *report) gather(checks ...check) {
+	parts := make([]report, len(checks))
+	var running sync.WaitGroup
+	for i, check := range checks {
+		parts[i].files = r.files
+		running.Go(func() { check(&parts[i]) })
+	}
+	running.Wait()
+	for _, part := range parts {
+		r.problems = append(r.problems, part.problems...)
+	}
 }
 
 // err returns the first problem of each line, or nil. One mistake often breaks several rules.

@@ -201,7 +201,7 @@ func TestBoundsChecks(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := ""
-		for _, v := range body.Blocks[0].Values {
+		for _, v := range body.Unpack().Blocks[0].Values {
 			if v.Op == ir.OpCheck {
 				file, line := symbol.Source.Line(v.Pos.Offset)
 				got += fmt.Sprintf("%s:%d", file, line)

@@ -8,10 +8,10 @@ import (
 )
 
 // checkSubset reports each use of a part of Go that needs a runtime.
-func (k *Kernel) checkSubset(packages []*sourcePackage, report *report) {
+func (k *Kernel) checkSubset(report *report) {
 	search := newTypeSearch(typeOutsideSubset)
 	refuse := func(pos token.Pos, feature string) { report.add(pos, "the kernel has no %s", feature) }
-	for _, p := range packages {
+	for _, p := range k.packages {
 		for variable := range p.variables {
 			if feature := search.in(variable.Type()); feature != "" {
 				refuse(variable.Pos(), feature)

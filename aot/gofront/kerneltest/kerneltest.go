@@ -17,7 +17,6 @@ import (
 	"github.com/redline/redline/aot/gofront"
 	"github.com/redline/redline/aot/link"
 	"github.com/redline/redline/ir"
-	"github.com/redline/redline/ir/opt"
 	"github.com/redline/redline/korlib/abi"
 )
 
@@ -50,7 +49,7 @@ func Build(t testing.TB, options Options) []byte {
 	}
 	kernel, err := gofront.Load(sources, options.Target, nil)
 	must(err)
-	objects, err := codegen.Compile(packing{kernel}, kernel.Functions(), codegen.Options{Optimize: options.Optimize, Verify: true})
+	objects, err := codegen.Compile(kernel, kernel.Functions(), codegen.Options{Optimize: options.Optimize, Verify: true})
 	must(err)
 
 	program := kernel.Lookup("abi.Program")
@@ -63,17 +62,6 @@ func Build(t testing.TB, options Options) []byte {
 	}})
 	must(err)
 	return image.ELF
-}
-
-// packing makes a kernel a codegen.Program.
-type packing struct{ *gofront.Kernel }
-
-func (k packing) Body(symbol *ir.Symbol) (*opt.Template, error) {
-	f, err := k.Kernel.Body(symbol)
-	if f == nil {
-		return nil, err
-	}
-	return opt.NewTemplate(f), nil
 }
 
 // addFolder copies the Go files under a folder of the module into sources, as another folder.
