@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -30,6 +31,22 @@ func TestLimits(t *testing.T) {
 		if built || !strings.Contains(messages, want) || !strings.Contains(messages, program) || !strings.Contains(messages, "Huge") {
 			t.Errorf("want a refusal with the file, the method and %q, got: %s", want, messages)
 		}
+	}
+}
+
+func TestHugeFrameOverflowsTheStack(t *testing.T) {
+	t.Parallel()
+	const locals = 30 // together past 2 GiB
+	var uses strings.Builder
+	for i := range locals {
+		fmt.Fprintf(&uses, "ldloca %d conv.i call void Use(native int)\n", i)
+	}
+	program := assemble(t, t.TempDir(), "program", ".class sequential sealed S"+value+`{ .size 120000000 }
+		.method static void Use(native int) noinlining { ret }
+		.method static void Main() { .entrypoint .locals init (valuetype S`+strings.Repeat(", valuetype S", locals-1)+") "+uses.String()+" ret }")
+	_, messages := buildUnderCaps(t, program)
+	if output, _ := exec.CommandContext(t.Context(), program+".elf").CombinedOutput(); !bytes.HasPrefix(output, []byte("Stack overflow.")) {
+		t.Errorf("the build said %q, and the program %q", messages, output)
 	}
 }
 
