@@ -176,11 +176,6 @@ func Global(symbol *ir.Symbol, offset int32) Operand {
 	return Memory(NoRegister, offset).PlusSymbol(symbol)
 }
 
-// Relative is the memory offset bytes into symbol, by its distance from the instruction.
-func Relative(symbol *ir.Symbol, offset int32) Operand {
-	return Memory(instructionPointer, offset).PlusSymbol(symbol)
-}
-
 // Relative is the memory at l, by its distance from the instruction.
 func (l Label) Relative() Operand { return Memory(instructionPointer, 0).PlusLabel(l) }
 
