@@ -36,8 +36,13 @@ func (f *holeFinder) next(size, most magic.Address) span {
 	rest := f.restFor(size)
 	hole := rest.nextHole(size, most)
 	if hole.start == 0 && f.spareCount != 0 {
-		*rest, f.spare = f.spare.span(), f.spare.next
+		// The last in the list was taken first. In that order, addresses tend to rise.
+		b := f.spare
 		f.spareCount--
+		for range f.spareCount {
+			b = b.next
+		}
+		*rest = b.span()
 		hole = rest.nextHole(size, most)
 	}
 	return hole
