@@ -54,6 +54,7 @@ func (f *buildFlags) build(ctx context.Context, inputs []string) (*redline.Image
 	if invariant, err := strconv.ParseBool(os.Getenv("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT")); err == nil {
 		options.Properties = map[string]string{cultures.InvariantProperty: strconv.FormatBool(invariant)}
 	}
+	prepareHeap()
 	var finish func()
 	options.Progress, finish = showProgress()
 	image, err := redline.Build(ctx, options)

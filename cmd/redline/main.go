@@ -26,7 +26,6 @@ type exitCode int
 func (code exitCode) Error() string { return fmt.Sprintf("exit code %d", int(code)) }
 
 func main() {
-	delayCollection()
 	forProgram := make(chan os.Signal)
 	ctx := interruptible(forProgram)
 	root := &cobra.Command{
