@@ -108,12 +108,18 @@ func (p *closedProgram) targets(family any) (targets []opt.Target) {
 	case symbols.Dispatch:
 		places := map[*ir.Symbol]int{}
 		for _, entry := range p.graph.Slot(family.Method).Entries {
+			if family.Receiver != nil && !entry.Receiver.AssignableTo(family.Receiver) {
+				continue
+			}
 			if place, shared := places[entry.Target]; shared {
 				targets[place].Class = nil
 				continue
 			}
 			places[entry.Target] = len(targets)
-			targets = append(targets, opt.Target{Function: entry.Target, Class: p.frontend.Of(symbols.Descriptor{Type: entry.Receiver.Type})})
+			own := entry.Receiver.Definition != nil && !entry.Receiver.Definition.Assembly.IsFramework
+			targets = append(targets, opt.Target{
+				Function: entry.Target, Class: p.frontend.Of(symbols.Descriptor{Type: entry.Receiver.Type}), Likely: own && family.FromProgram,
+			})
 		}
 	case *types.Type:
 		for _, entry := range p.frontend.DelegateEntries(family) {

@@ -177,7 +177,15 @@ func (e *emitter) callVirtual(m *types.Method, args []operand) operand {
 	if target := e.devirtualize(m, args); target != nil {
 		return e.call(target, args)
 	}
-	return e.callSymbol(e.Of(symbols.Dispatch{Method: m}), m.ParamTypes(), m.Signature().Result, args)
+	return e.dispatch(m, args)
+}
+
+func (e *emitter) dispatch(m *types.Method, args []operand) operand {
+	origin := symbols.Dispatch{Method: m, FromProgram: e.method != nil && e.IsProgram(e.method)}
+	if t := args[0].typ; t != nil && t != m.Type && t.AssignableTo(m.Type) {
+		origin.Receiver = t
+	}
+	return e.callSymbol(e.Of(origin), m.ParamTypes(), m.Signature().Result, args)
 }
 
 // tableEntry reads m's entry in the dispatch table of an object that is not null.
@@ -263,7 +271,7 @@ func (im *importer) importCall(in opcode.Instruction) bool {
 	case tail && im.expansion(m) == nil:
 		im.emitTailCall(im.methodSite(m, args))
 	case virtual:
-		im.push(im.callSymbol(im.Of(symbols.Dispatch{Method: m}), m.ParamTypes(), m.Signature().Result, args))
+		im.push(im.dispatch(m, args))
 		return true
 	default:
 		im.readonly = im.prefixes.readonly

@@ -30,7 +30,13 @@ type (
 	}
 	// Dispatch calls a virtual or interface method on a receiver that is not null.
 	// It is defined last, once every receiver is known.
-	Dispatch struct{ *types.Method }
+	Dispatch struct {
+		*types.Method
+		// These only guide guesses at the target: a narrower type than the method's that the
+		// receiver is said to have, or nil, and whether the caller is outside the framework.
+		Receiver    *types.Type
+		FromProgram bool
+	}
 	// Unboxing takes a box where a struct's method takes a reference to its value.
 	Unboxing struct{ *types.Method }
 	// OpenThunk calls a method for a delegate, which it drops from the arguments.
@@ -245,6 +251,11 @@ func Receiver(m *types.Method) *types.Type {
 		return m.Signature().Params[0]
 	}
 	return m.Type
+}
+
+// IsProgram reports whether m is the program's or one of its libraries', rather than the framework's or the runtime's.
+func (t *Table) IsProgram(m *types.Method) bool {
+	return !m.Owner.Assembly.IsFramework && m.Owner.Assembly != t.Runtime
 }
 
 // IsManaged reports whether a symbol came from a Table.

@@ -10,7 +10,8 @@ const (
 	// A call with more than maxTargets is left to the branch predictor.
 	maxTargets = 8
 	// fewTargets are worth testing for even outside a loop.
-	fewTargets = 3
+	fewTargets       = 3
+	maxLikelyTargets = 5
 	// A tinyTarget costs less than the call to it.
 	tinyTarget = 9
 	// maxGuardDepth is how deeply the calls in guarded targets are guarded in turn.
@@ -22,6 +23,8 @@ type Target struct {
 	Function *ir.Symbol
 	// Class, if the call loads its target from a table, may be the one table that holds Function.
 	Class *ir.Symbol
+	// Likely targets are thought to get most of the calls.
+	Likely bool
 }
 
 // guardCalls tests the target of an indirect call against each of the few that it
@@ -57,13 +60,21 @@ func (o *Optimizer) chooseGuards() (sites []site) {
 				continue
 			}
 			targets := o.program.Targets(signature.Family)
-			if len(targets) == 0 || len(targets) > maxTargets {
+			likely := likelyAmong(targets)
+			if len(targets) == 0 || len(targets) > maxTargets && likely == nil {
 				continue
 			}
 			if o.weighCaller(); size < 0 {
 				size = o.caller.size
 			}
-			if chosen := o.chooseTargets(call, targets); len(chosen) > 0 {
+			var chosen []Target
+			if len(targets) <= maxTargets {
+				chosen = o.chooseTargets(call, targets)
+			}
+			if likely != nil && len(chosen) < len(targets) {
+				chosen = likely
+			}
+			if len(chosen) > 0 {
 				sites = append(sites, site{call, &Template{Packed: o.newGuard(call, chosen, len(chosen) == len(targets))}})
 			}
 		}
@@ -72,6 +83,19 @@ func (o *Optimizer) chooseGuards() (sites []site) {
 		o.caller.size = size // the targets are judged again, as direct calls
 	}
 	return sites
+}
+
+// likelyAmong returns the likely targets if they are few, or nil. Those are worth testing for even
+// if they stay calls: a processor predicts a few branches better than one call with a few targets.
+func likelyAmong(targets []Target) (likely []Target) {
+	for _, target := range targets {
+		if target.Likely {
+			if likely = append(likely, target); len(likely) > maxLikelyTargets {
+				return nil
+			}
+		}
+	}
+	return likely
 }
 
 func (o *Optimizer) chooseTargets(call *ir.Value, targets []Target) (chosen []Target) {

@@ -39,7 +39,7 @@ b0:
 	program := classes{library: library{templates: map[*ir.Symbol]*Template{}}}
 	for _, f := range module.Funcs[:2] {
 		program.add(f, true)
-		program.targets = append(program.targets, Target{f.Symbol, &ir.Symbol{Name: f.Symbol.Name + "Class"}})
+		program.targets = append(program.targets, Target{Function: f.Symbol, Class: &ir.Symbol{Name: f.Symbol.Name + "Class"}})
 	}
 	caller := module.Funcs[2]
 	caller.Blocks[0].Values[3].Aux.(*ir.Signature).Family = "slot"
