@@ -48,6 +48,9 @@ func (im *importer) elementType(in opcode.Instruction, array operand) *types.Typ
 }
 
 func (e *emitter) newVector(t *types.Type, length operand) operand {
+	if t.Elem.IsVoid() {
+		invalid("an array cannot hold void")
+	}
 	return e.allocate(symbols.NewVector, t, length)
 }
 

@@ -19,6 +19,7 @@ func typeIntrinsics() map[string]intrinsics {
 		"get_IsPrimitive": typeTest((*types.Type).IsPrimitive), "get_IsByRefLike": typeTest((*types.Type).IsByRefLike),
 		"get_IsInterface":   typeTest((*types.Type).IsInterface),
 		"get_IsGenericType": typeTest(func(t *types.Type) bool { return t.Definition != nil && len(t.Definition.Params) > 0 }),
+		"MakeArrayType":     foreseeArrays,
 		"IsAssignableFrom":  assignable(1, 0), "IsAssignableTo": assignable(0, 1),
 		"GetEnumUnderlyingType":    relatedType((*types.Type).IsEnum, (*types.Type).Underlying),
 		"GetGenericTypeDefinition": relatedType(isInstantiation, func(t *types.Type) *types.Type { return t.Definition.Type }),
@@ -30,6 +31,7 @@ func typeIntrinsics() map[string]intrinsics {
 	return map[string]intrinsics{
 		"System.Type": questions, "System.RuntimeType": questions,
 		"System.Object": {"GetType": always(getType)},
+		"System.Array":  {"CreateInstance": foreseeArrays},
 		"System.Enum":   {"HasFlag": hasFlag},
 		"System.Runtime.CompilerServices.RuntimeHelpers": {
 			"IsReferenceOrContainsReferences": argumentTest(func(t *types.Type) bool { return t.Storage().References != nil || t.Storage().HasByRefs }),
@@ -67,6 +69,21 @@ func typeIntrinsics() map[string]intrinsics {
 			}),
 		},
 	}
+}
+
+// maxForeseenRank is the most dimensions of an array that is made from its element's type alone.
+const maxForeseenRank = 4
+
+// foreseeArrays leaves a call as it is, and keeps the arrays with bounds that it may make of a constant type.
+func foreseeArrays(e *emitter, m *types.Method, args []operand) (operand, bool) {
+	params := m.Signature().Params
+	makesVector := len(params) == 0 || m.IsStatic() && len(params) == 2 && params[1].IsPrimitive()
+	if t := constantType(args[0]); t != nil && !makesVector && !t.IsOpen && !t.IsVoid() && !t.IsByRefLike() {
+		for rank := 1; rank <= maxForeseenRank; rank++ {
+			e.body.Allocatable = append(e.body.Allocatable, loadable(t.ArrayOfRank(rank)))
+		}
+	}
+	return operand{}, false
 }
 
 func isInstantiation(t *types.Type) bool { return t.Definition != nil && t.Args != nil }
