@@ -13,7 +13,23 @@ var getTime magic.Address
 
 func Now() int64 { return readClock(monotonicClock) }
 
-func CoarseNow() int64 { return readClock(coarseClock) }
+// lastTick is when a CPU last ticked or woke, or zero before the first tick.
+var lastTick int64
+
+// CoarseNow is one load while there are ticks, as the thread pool asks after every item.
+func CoarseNow() int64 {
+	if now := magic.LoadVolatile(&lastTick); now != 0 {
+		return now
+	}
+	return readClock(coarseClock)
+}
+
+func noteTick() {
+	now := Now()
+	for before := magic.LoadVolatile(&lastTick); before < now; {
+		before = magic.CompareExchange(&lastTick, before, now)
+	}
+}
 
 func WallClock() int64 { return readClock(realClock) }
 

@@ -72,6 +72,7 @@ func Idle(cpu int, wake *uint32, deadline int64) {
 		p.setTick(0)
 		waitWhileZero(wake, deadline)
 		p.setTick(abi.Tick)
+		noteTick()
 	}
 }
 

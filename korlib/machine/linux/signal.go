@@ -91,6 +91,7 @@ func onFaultSignal(signal int32, information *signalInformation, context *signal
 // for the thread pointer's register. The interrupt will come again.
 func onInterruptSignal(signal int32, information *signalInformation, context *signalContext) {
 	const imageLimit = 2 << 30
+	noteTick()
 	if context.registers.IP < imageLimit {
 		interruptHandler(&context.registers)
 	}
