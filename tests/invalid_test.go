@@ -79,6 +79,7 @@ var invalidTypes = []invalidCase{
 	{"nothing may derive", nameOfT, ".class T extends class TG`1<object> {} .class TG`1<X> extends !0 {}"},
 	{"nothing may derive", nameOfT, ".class T extends [mscorlib]System.String {}"},
 	{"nothing may derive", nameOfT, ".class T extends [mscorlib]System.IDisposable {}"},
+	{"explicit layout", nameOfT, ".class T extends class TG`1<int32> {} .class explicit TG`1<X>" + class + "{}"},
 	{"not an interface", nameOfT, ".class T" + class + "implements [mscorlib]System.Random {}"},
 	{"implements itself", nameOfT, ".class T" + class + "implements TI {} .class interface abstract TI implements TJ {} .class interface abstract TJ implements TI {}"},
 	{"ever larger types", "ldtoken class TG`1<int32> pop ldarg.0 ret", ".class TG`1<X>" + class + "implements class [mscorlib]System.IComparable`1<class TG`1<!0[]>> {}"},

@@ -141,7 +141,7 @@ func initializeArray(e *emitter, _ *types.Method, args []operand) (operand, bool
 		return operand{}, false
 	}
 	size := e.index(e.word(0), e.unsigned(e.length(e.checked(array))), array.typ.Elem)
-	e.throwIf(e.Emit(ir.OpLtU, ir.I32, e.word(len(field.Data())), size), symbols.ThrowIndexOutOfRange)
+	e.throwIf(e.Emit(ir.OpLtU, ir.I32, e.word(len(field.Data())), size), symbols.ThrowFieldTooShort)
 	e.copyBlock([]operand{e.interior(array.value, array.typ.DataOffset()), scalar(byRefKind, e.storageOf(field)), scalar(nativeKind, size)})
 	return operand{}, true
 }

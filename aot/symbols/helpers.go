@@ -48,6 +48,8 @@ const (
 	ThrowOverflow          Helper = "ThrowOverflow"
 	ThrowDivideByZero      Helper = "ThrowDivideByZero"
 	ThrowArrayTypeMismatch Helper = "ThrowArrayTypeMismatch"
+	// void ThrowFieldTooShort(): for InitializeArray.
+	ThrowFieldTooShort Helper = "ThrowFieldTooShort"
 	// void ThrowInvalidCast()
 	ThrowInvalidCast Helper = "ThrowInvalidCast"
 	// void ThrowNullDelegateTarget()

@@ -133,6 +133,9 @@ func (l *Layout) place(t *Type, members []member) {
 	d := t.Definition
 	declared := d.Assembly.File.ClassLayout(d.Token)
 	explicit := d.Flags&metadata.TypeLayoutMask == metadata.TypeExplicitLayout
+	if explicit && len(d.Params) > 0 {
+		d.refuse("generic types cannot have explicit layout")
+	}
 	if !explicit && reorders(t, members) {
 		declared = metadata.ClassLayout{}
 		slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(b.priority(), a.priority()) })

@@ -60,6 +60,10 @@ internal static unsafe class Throwing
 
     [Helper]
     [DoesNotReturn]
+    private static void ThrowFieldTooShort() => throw new ArgumentException(SR.Argument_BadFieldForInitializeArray);
+
+    [Helper]
+    [DoesNotReturn]
     private static void ThrowNullDelegateTarget() => throw new ArgumentException(SR.Arg_DlgtNullInst);
 
     [Helper]

@@ -1,5 +1,6 @@
 // Reaches much of the class library, to give the compiler a large, ordinary program.
 using System.Collections.Immutable;
+using System.Data;
 using System.Numerics;
 using System.Text.Json;
 using System.Text.RegularExpressions;
@@ -14,3 +15,8 @@ var orders = XDocument.Parse(text).Descendants("order")
     .ToImmutableSortedDictionary(group => group.Key, group => group.Sum(order => order.Body.GetProperty("price").GetDecimal()));
 foreach ((int id, decimal total) in orders)
     Console.WriteLine(new XElement("total", new XAttribute("key", BigInteger.Pow(id, 40).ToString("N0")), total));
+
+var ledger = new DataTable("ledger") { Columns = { { "id", typeof(int) }, { "total", typeof(decimal) } } };
+foreach ((int id, decimal total) in orders)
+    ledger.Rows.Add(id, total);
+Console.WriteLine(ledger.Compute("Sum(total)", "id > 3"));
