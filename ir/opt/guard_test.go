@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -72,5 +74,28 @@ b5: cold
 `
 	if diff := cmp.Diff(want, caller.String()); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+func TestLikelyTargetsAreCalledDirectlyAmongMany(t *testing.T) {
+	module, err := ir.Parse(`
+func @caller (i64)->()
+b0:
+  target = param i64 [0]
+  call target ()->()
+  return`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var program classes
+	for i := range 2 * maxTargets {
+		function := &ir.Symbol{Name: fmt.Sprint("f", i), Signature: &ir.Signature{}}
+		program.targets = append(program.targets, Target{Function: function, Likely: i == 3 || i == 7})
+	}
+	caller := module.Funcs[0]
+	caller.Blocks[0].Last().Aux.(*ir.Signature).Family = "slot"
+	(&Optimizer{Options: Options{Optimize: true, Verify: true}}).start(caller, program).run(guardCalls)
+	if text := caller.String(); strings.Count(text, "call ") != 3 || !strings.Contains(text, "call @f3") || !strings.Contains(text, "call @f7") || strings.Contains(text, "cold") {
+		t.Errorf("got:\n%s", text)
 	}
 }
