@@ -58,7 +58,7 @@ type leafKey struct {
 
 func (table *leafTable) reset() {
 	const usual = 32
-	table.cells, table.count, table.vectors = zeroed(table.cells, usual), 0, nil
+	table.cells, table.count, table.vectors = Zeroed(table.cells, usual), 0, nil
 }
 
 func (f *Func) leaf(key leafKey, op Op, t Type, aux any) *Value {
@@ -76,7 +76,7 @@ func (f *Func) leaf(key leafKey, op Op, t Type, aux any) *Value {
 }
 
 func (table *leafTable) grow() {
-	table.cells, table.spare = zeroed(table.spare, 4*len(table.cells)), table.cells
+	table.cells, table.spare = Zeroed(table.spare, 4*len(table.cells)), table.cells
 	for _, cell := range table.spare {
 		if cell.value != nil {
 			*table.cell(cell.leafKey) = cell

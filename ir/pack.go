@@ -137,8 +137,8 @@ func (f *Func) Pack() *Packed {
 
 // number gives out the indexes of values and blocks, marks the frames in use, and makes room.
 func (k *packer) number(f *Func) {
-	k.valueIndex, k.blockIndex = zeroed(k.valueIndex, f.NumValues()), zeroed(k.blockIndex, f.NumBlocks())
-	k.frameIndex, k.leaves = zeroed(k.frameIndex, len(f.Frames)), k.leaves[:0]
+	k.valueIndex, k.blockIndex = Zeroed(k.valueIndex, f.NumValues()), Zeroed(k.blockIndex, f.NumBlocks())
+	k.frameIndex, k.leaves = Zeroed(k.frameIndex, len(f.Frames)), k.leaves[:0]
 	var values int32
 	var indexes, aux int
 	note := func(operands []*Value) {

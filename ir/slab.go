@@ -31,8 +31,8 @@ func (s *slab[T]) advance(n int) {
 
 func (s *slab[T]) reset() { s.next, s.rest = 0, nil }
 
-// zeroed returns n zero elements, in the memory of s if they fit.
-func zeroed[T any](s []T, n int) []T {
+// Zeroed returns n zero elements, in the memory of s if they fit. It is for tables by value or block ID.
+func Zeroed[T any](s []T, n int) []T {
 	if cap(s) < n {
 		return make([]T, n, n+n/2)
 	}

@@ -105,7 +105,7 @@ func (vs *Variables) Resolve() {
 			continue
 		}
 		if len(r.blocks) == 0 {
-			r.blocks = zeroed(r.blocks, vs.Func.NumBlocks())
+			r.blocks = Zeroed(r.blocks, vs.Func.NumBlocks())
 		}
 		r.stamp, r.typ = int32(id+1), v.typ
 		for i := v.last; i != 0; i = vs.events[i-1].previous {

@@ -8,7 +8,6 @@
 package types
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -132,73 +131,4 @@ func (s *System) Assembly(name string) *Assembly {
 		}
 	}
 	return assembly
-}
-
-// Failure is a reason why code cannot be compiled. Each but MissingAssembly
-// stands for the exception that the code throws instead.
-type Failure uint8
-
-// The failures.
-const (
-	TypeLoad Failure = iota
-	MissingMethod
-	MissingField
-	InvalidProgram
-	Unsupported
-	DllNotFound
-	AmbiguousImplementation
-	MissingAssembly
-)
-
-// A LoadError says why a type, member or instruction is unusable.
-type LoadError struct {
-	Failure Failure
-	Message string
-}
-
-func (e *LoadError) Error() string { return e.Message }
-
-// Fail panics with a *LoadError.
-func Fail(failure Failure, format string, args ...any) {
-	panic(&LoadError{failure, fmt.Sprintf(format, args...)})
-}
-
-// Try runs f and returns the *LoadError that it panics with, if any.
-func Try(f func()) (err *LoadError) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case *LoadError:
-			err = r
-		default:
-			panic(r)
-		}
-	}()
-	f()
-	return nil
-}
-
-// A lazy value is computed on first use. Racing goroutines may both compute
-// it, and agree on the first result. No lock is held, so loading may recurse.
-type lazy[T any] struct{ value atomic.Pointer[T] }
-
-func (l *lazy[T]) get(compute func() T) T {
-	if p := l.value.Load(); p != nil {
-		return *p
-	}
-	value := compute()
-	l.value.CompareAndSwap(nil, &value)
-	return *l.value.Load()
-}
-
-// A Note holds what a later part of the compiler works out about a member and asks for at every use,
-// which is too often for a map. It is computed as a lazy value is.
-type Note struct{ value atomic.Value }
-
-// Get returns the note, which compute makes on first use.
-func (n *Note) Get(compute func() any) any {
-	if n.value.Load() == nil {
-		n.value.CompareAndSwap(nil, compute())
-	}
-	return n.value.Load()
 }

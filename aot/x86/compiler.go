@@ -58,13 +58,3 @@ func (c *Compiler) Compile(f *ir.Func) *link.Object {
 	c.code.placePrologues()
 	return c.emitter.emit(c.Listing)
 }
-
-// zeroed returns n zero elements, in the memory of s if that is enough.
-func zeroed[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n, n+n/2)
-	}
-	s = s[:n]
-	clear(s)
-	return s
-}

@@ -44,7 +44,7 @@ const (
 )
 
 func (a *flowAnalysis) orderBlocks() {
-	a.nodes = zeroed(a.nodes, a.function.NumBlocks())
+	a.nodes = ir.Zeroed(a.nodes, a.function.NumBlocks())
 	a.search()
 	a.findLoops()
 	a.rankBlocks()
@@ -164,8 +164,8 @@ func (a *flowAnalysis) findHotBlocks() {
 }
 
 func (a *flowAnalysis) placeBlocks() {
-	a.blocks, a.loops = zeroed(a.blocks, len(a.ranked)), append(a.loops[:0], loop{})
-	a.blockIndex = zeroed(a.blockIndex, len(a.nodes))
+	a.blocks, a.loops = ir.Zeroed(a.blocks, len(a.ranked)), append(a.loops[:0], loop{})
+	a.blockIndex = ir.Zeroed(a.blockIndex, len(a.nodes))
 	for i := range a.blockIndex {
 		a.blockIndex[i] = -1
 	}
@@ -217,7 +217,7 @@ func (a *flowAnalysis) connect() {
 		a.blocks[i].predecessors = span{total, total}
 		total += count
 	}
-	a.incoming = zeroed(a.incoming, len(a.edges))
+	a.incoming = ir.Zeroed(a.incoming, len(a.edges))
 	for i, e := range a.edges {
 		list := &a.blocks[e.to].predecessors
 		a.incoming[list.end] = int32(i)

@@ -54,7 +54,7 @@ const (
 )
 
 func (f *frame) reset(slots int) {
-	*f = frame{homes: f.homes[:0], slots: f.slots[:0], slotIndex: zeroed(f.slotIndex, slots)}
+	*f = frame{homes: f.homes[:0], slots: f.slots[:0], slotIndex: ir.Zeroed(f.slotIndex, slots)}
 }
 
 // newSlot returns a number for address.slot.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/redline/redline/aot/x86/asm"
+	"github.com/redline/redline/ir"
 )
 
 // A homeAssigner finds a word of the frame for each variable that needs one.
@@ -94,7 +95,7 @@ func (h *homeAssigner) web(v variable) variable {
 
 // formGroups turns each variable's home from its web into the leader of its group.
 func (h *homeAssigner) formGroups() {
-	h.bases = zeroed(h.bases, len(h.blocks)+1)
+	h.bases = ir.Zeroed(h.bases, len(h.blocks)+1)
 	for i := range h.blocks {
 		b := &h.blocks[i]
 		h.bases[b.rank+1] = b.end - b.start + 2
@@ -102,7 +103,7 @@ func (h *homeAssigner) formGroups() {
 	for rank := range h.blocks {
 		h.bases[rank+1] += h.bases[rank]
 	}
-	h.taken, h.links, h.groups = zeroed(h.taken, len(h.blocks)), append(h.links[:0], takenSegment{}), h.groups[:0]
+	h.taken, h.links, h.groups = ir.Zeroed(h.taken, len(h.blocks)), append(h.links[:0], takenSegment{}), h.groups[:0]
 
 	web, shared := none, 0
 	for _, v := range h.homeless {

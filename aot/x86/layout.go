@@ -26,7 +26,7 @@ const (
 // layOutBlocks decides the order in which the blocks are emitted. It is that of
 // allocation, without the empty blocks and with loops rotated.
 func (e *emitter) layOutBlocks() {
-	e.targets = zeroed(e.targets, len(e.blocks))
+	e.targets = ir.Zeroed(e.targets, len(e.blocks))
 	for i := len(e.blocks) - 1; i >= 0; i-- {
 		e.targets[i] = blockTarget{label: e.assembler.NewLabel(), forward: int32(i)}
 		if b := &e.blocks[i]; i > 0 && e.onlyJumps(b) {

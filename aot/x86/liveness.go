@@ -1,5 +1,7 @@
 package x86
 
+import "github.com/redline/redline/ir"
+
 // liveness lists the uses of each variable and the variables live into each
 // block. It walks back from the uses of one variable at a time, so its cost is
 // the size of the answer.
@@ -29,7 +31,7 @@ func (l *liveness) analyze() {
 	l.findDefinitions()
 	l.listUses()
 	l.findCallingLoops()
-	l.marks, l.stamp = zeroed(l.marks, len(l.blocks)), 0
+	l.marks, l.stamp = ir.Zeroed(l.marks, len(l.blocks)), 0
 	l.liveIns = append(l.liveIns[:0], liveIn{})
 	for v := firstVirtual; int(v) < len(l.variables); v++ {
 		state := &l.variables[v]
@@ -49,7 +51,7 @@ func (l *liveness) analyze() {
 
 // findDefinitions also counts the uses and the calls, and notes which variable feeds which.
 func (l *liveness) findDefinitions() {
-	l.callsBefore = zeroed(l.callsBefore, len(l.instructions)+1)
+	l.callsBefore = ir.Zeroed(l.callsBefore, len(l.instructions)+1)
 	calls := int32(0)
 	for at := range l.instructions {
 		in := &l.instructions[at]
@@ -110,7 +112,7 @@ func (l *liveness) listUses() {
 		state.uses, state.nextUse = span{total, total}, total
 		total += count
 	}
-	l.uses = zeroed(l.uses, int(total))
+	l.uses = ir.Zeroed(l.uses, int(total))
 	for at := range l.instructions {
 		in := &l.instructions[at]
 		for _, v := range in.uses {

@@ -35,7 +35,7 @@ type code struct {
 func (c *code) reset(f *ir.Func) {
 	c.function = f
 	c.instructions, c.bindings, c.moves = c.instructions[:0], c.bindings[:0], c.moves[:0]
-	c.variables = zeroed(c.variables, int(firstVirtual))
+	c.variables = ir.Zeroed(c.variables, int(firstVirtual))
 	for r := range c.variables {
 		c.variables[r].register = asm.Register(r)
 	}

@@ -17,7 +17,7 @@ type writerSet struct {
 }
 
 func (m *mailboxes) plan(c *code) {
-	m.writers = zeroed(m.writers, len(c.blocks))
+	m.writers = ir.Zeroed(m.writers, len(c.blocks))
 	for i := range c.blocks {
 		if b := &c.blocks[i]; !b.isPad() {
 			m.writers[i] = m.merge(c, int32(i))

@@ -45,7 +45,7 @@ type valueState struct {
 }
 
 func (s *selector) selectInstructions() {
-	s.values = zeroed(s.values, s.function.NumValues())
+	s.values = ir.Zeroed(s.values, s.function.NumValues())
 	s.work = s.work[:0]
 	s.countUses()
 	s.mailboxes.plan(s.code)

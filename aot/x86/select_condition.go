@@ -10,8 +10,6 @@ import (
 // The flags are never a variable: each user of a predicate compares for itself,
 // right before it reads them.
 
-func isPredicate(v *ir.Value) bool { return ir.OpEq <= v.Op && v.Op <= ir.OpMulOverflowsU }
-
 // test sets the flags, and returns the condition under which v is not zero.
 func (s *selector) test(v *ir.Value) asm.Condition {
 	condition := s.notZero(v)
@@ -22,7 +20,7 @@ func (s *selector) test(v *ir.Value) asm.Condition {
 func (s *selector) notZero(v *ir.Value) asm.Condition {
 	size := sizeOf(v.Type)
 	switch {
-	case isPredicate(v) && s.isNear(v):
+	case v.Op.IsPredicate() && s.isNear(v):
 		s.shared = s.shared || s.values[v.ID].uses > 1
 		return s.predicate(v)
 	case isVectorTest(v) && s.isNear(v):

@@ -20,7 +20,7 @@ func (o *Optimizer) markCold() bool {
 		}
 	}
 	// marks holds the blocks that can only throw, then the blocks that are hot.
-	o.marks = zeroed(o.marks, f.NumBlocks())
+	o.marks = ir.Zeroed(o.marks, f.NumBlocks())
 	for _, b := range work {
 		o.marks[b.ID] = true
 	}
@@ -66,7 +66,7 @@ func (o *Optimizer) markSlowPaths() bool {
 	}
 	isCall := func(v *ir.Value) bool { return v.Op == ir.OpCall }
 	isSlow := func(v *ir.Value) bool { return isCall(v) && (late || v.Callee() != nil && v.Callee().Has(ir.NoInline)) }
-	o.marks = zeroed(o.marks, o.f.NumBlocks())
+	o.marks = ir.Zeroed(o.marks, o.f.NumBlocks())
 	var hasFastPath func(b *ir.Block) bool
 	hasFastPath = func(b *ir.Block) bool {
 		if o.marks[b.ID] || b.Cold || slices.ContainsFunc(b.Values, isCall) {

@@ -13,7 +13,7 @@ type duplicator struct {
 
 func (o *Optimizer) newDuplicator() *duplicator {
 	d := &o.duplicator
-	*d = duplicator{Optimizer: o, variableOf: zeroed(d.variableOf, o.f.NumValues()), twinOf: zeroed(d.twinOf, o.f.NumValues())}
+	*d = duplicator{Optimizer: o, variableOf: ir.Zeroed(d.variableOf, o.f.NumValues()), twinOf: ir.Zeroed(d.twinOf, o.f.NumValues())}
 	return d
 }
 

@@ -38,7 +38,7 @@ type change struct {
 }
 
 func (fs *facts) reset(f *ir.Func) {
-	fs.f, fs.values, fs.relations, fs.undo = f, zeroed(fs.values, f.NumValues()+1), fs.relations[:0], fs.undo[:0]
+	fs.f, fs.values, fs.relations, fs.undo = f, ir.Zeroed(fs.values, f.NumValues()+1), fs.relations[:0], fs.undo[:0]
 }
 
 func (fs *facts) mark() int { return len(fs.undo) }

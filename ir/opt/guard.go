@@ -52,14 +52,10 @@ func (o *Optimizer) chooseGuards() (sites []site) {
 	size := -1
 	for _, b := range o.f.Blocks {
 		for _, call := range b.Values {
-			if call.Op != ir.OpCall || b.Cold || b.Kind == ir.TailCall || call.Callee() != nil {
+			if call.Op != ir.OpCall || b.Cold || b.Kind == ir.TailCall || call.Callee() != nil || call.Aux.(*ir.Signature).Family == nil {
 				continue
 			}
-			signature := call.Aux.(*ir.Signature)
-			if signature.Family == nil {
-				continue
-			}
-			targets := o.program.Targets(signature.Family)
+			targets := o.program.Targets(call.Aux.(*ir.Signature).Family)
 			likely := likelyAmong(targets)
 			if len(targets) == 0 || len(targets) > maxTargets && likely == nil {
 				continue
@@ -67,10 +63,7 @@ func (o *Optimizer) chooseGuards() (sites []site) {
 			if o.weighCaller(); size < 0 {
 				size = o.caller.size
 			}
-			var chosen []Target
-			if len(targets) <= maxTargets {
-				chosen = o.chooseTargets(call, targets)
-			}
+			chosen := o.chooseTargets(call, targets)
 			if likely != nil && len(chosen) < len(targets) {
 				chosen = likely
 			}
@@ -98,7 +91,11 @@ func likelyAmong(targets []Target) (likely []Target) {
 	return likely
 }
 
+// chooseTargets returns those that are worth testing for in order to inline them.
 func (o *Optimizer) chooseTargets(call *ir.Value, targets []Target) (chosen []Target) {
+	if len(targets) > maxTargets {
+		return nil
+	}
 	var tiny []Target
 	for _, target := range targets {
 		if t, worthwhile := o.judge(call, target.Function); worthwhile && !t.HasClauses() {

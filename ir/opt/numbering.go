@@ -20,7 +20,7 @@ type numbered struct {
 }
 
 func (n *numbering) reset(values int) {
-	n.buckets, n.entries = zeroed(n.buckets, 1<<bits.Len(uint(values/2+8))), n.entries[:0]
+	n.buckets, n.entries = ir.Zeroed(n.buckets, 1<<bits.Len(uint(values/2+8))), n.entries[:0]
 }
 
 func (n *numbering) mark() int { return len(n.entries) }

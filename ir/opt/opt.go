@@ -284,16 +284,6 @@ func (o *Optimizer) explainCrash() {
 	}
 }
 
-// zeroed returns n zero elements, in the memory of s if they fit.
-func zeroed[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, n, n+n/2)
-	}
-	s = s[:n]
-	clear(s)
-	return s
-}
-
 // rebuild empties b, and returns its values and a builder to fill it again with.
 // The values are good until the next call.
 func (o *Optimizer) rebuild(b *ir.Block) ([]*ir.Value, *ir.Builder) {

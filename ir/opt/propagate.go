@@ -69,7 +69,7 @@ func (o *Optimizer) walkUntilSettled(learning bool) bool {
 
 func (w *walk) visitAll() {
 	w.dominators.Compute(w.f)
-	w.states, w.scopes, w.threads = zeroed(w.states, w.f.NumBlocks()), w.scopes[:0], w.threads[:0]
+	w.states, w.scopes, w.threads = ir.Zeroed(w.states, w.f.NumBlocks()), w.scopes[:0], w.threads[:0]
 	if w.learning {
 		w.hasLoops = false
 		w.numbering.reset(w.f.NumValues())

@@ -49,7 +49,7 @@ func (o *Optimizer) wouldStall(b *ir.Block, phi *ir.Value) bool {
 
 // markAddressParts marks the values that the addresses of loads are computed from.
 func (o *Optimizer) markAddressParts() {
-	o.marks = zeroed(o.marks, o.f.NumValues())
+	o.marks = ir.Zeroed(o.marks, o.f.NumValues())
 	work := o.values[:0]
 	for _, b := range o.f.Blocks {
 		for _, v := range b.Values {

@@ -17,7 +17,7 @@ func (o *Optimizer) sink() bool {
 	d.Compute(o.f)
 	o.loops.Compute(o.f, d)
 	// For each value: the nearest block above all its uses so far, and whether an operation there is one.
-	o.blocks, o.marks = zeroed(o.blocks, o.f.NumValues()), zeroed(o.marks, o.f.NumValues())
+	o.blocks, o.marks = ir.Zeroed(o.blocks, o.f.NumValues()), ir.Zeroed(o.marks, o.f.NumValues())
 	needed, early := o.blocks, o.marks
 	use := func(v *ir.Value, in *ir.Block, byOperation bool) {
 		if v.Block == nil {

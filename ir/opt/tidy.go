@@ -45,7 +45,7 @@ func (o *Optimizer) removeTrivialPhis() (changed bool) {
 // on the way, and counts the uses of each value.
 func (o *Optimizer) removeDeadValues() {
 	f := o.f
-	o.uses, o.marks = zeroed(o.uses, f.NumValues()), zeroed(o.marks, len(f.Slots))
+	o.uses, o.marks = ir.Zeroed(o.uses, f.NumValues()), ir.Zeroed(o.marks, len(f.Slots))
 	uses, usedSlots, work := o.uses, o.marks, o.values[:0]
 	use := func(operands []*ir.Value) {
 		for i, v := range operands {
