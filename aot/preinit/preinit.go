@@ -121,8 +121,9 @@ func canFreeze(t *types.Type) bool {
 		!t.IsValueType() && everyField(t, func(f *types.Field) bool { return isReadOnly(f) || f.Type().Storage().References == nil })
 }
 
+// isImmutable trusts only the framework's readonly fields. A program may set its own by reflection, as serializers do.
 func isImmutable(t *types.Type) bool {
-	return t.IsDelegate() || !t.IsArray() && !t.IsValueType() && everyField(t, isReadOnly)
+	return t.IsDelegate() || !t.IsArray() && !t.IsValueType() && everyField(t, func(f *types.Field) bool { return isReadOnly(f) && f.Assembly().IsFramework })
 }
 
 func everyField(t *types.Type, holds func(*types.Field) bool) bool {
