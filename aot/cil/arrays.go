@@ -16,11 +16,11 @@ func (im *importer) importArray(in opcode.Instruction) bool {
 		im.push(im.newVector(im.typeOperand(in).Vector(), im.pop()))
 	case op == opcode.Ldlen:
 		im.push(scalar(nativeKind, im.unsigned(im.length(im.checked(im.pop())))))
-	case op == opcode.Ldelem, opcode.LdelemI1 <= op && op <= opcode.LdelemRef:
+	case op == opcode.Ldelem, op.In(opcode.LdelemI1, opcode.LdelemRef):
 		array, index := im.popTwo()
 		t := im.elementType(in, array)
 		im.push(im.load(t, im.element(array, index, t), abi.ArrayDataOffset, ir.InArray))
-	case op == opcode.Stelem, opcode.StelemI <= op && op <= opcode.StelemRef:
+	case op == opcode.Stelem, op.In(opcode.StelemI, opcode.StelemRef):
 		args := im.popForEffect(3)
 		t := im.elementType(in, args[0])
 		im.storeElement(args[0], t, im.element(args[0], args[1], t), abi.ArrayDataOffset, args[2])

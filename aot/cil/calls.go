@@ -181,7 +181,7 @@ func (e *emitter) callVirtual(m *types.Method, args []operand) operand {
 }
 
 func (e *emitter) dispatch(m *types.Method, args []operand) operand {
-	origin := symbols.Dispatch{Method: m, FromProgram: e.method != nil && e.IsProgram(e.method)}
+	origin := symbols.Dispatch{Method: m, FromProgram: e.method != nil && e.IsProgram(e.method.Owner.Assembly)}
 	if t := args[0].typ; t != nil && t != m.Type && t.AssignableTo(m.Type) {
 		origin.Receiver = t
 	}

@@ -71,7 +71,7 @@ func (e *emitter) newImporter(m *types.Method) *importer {
 	if m.Signature().IsVarArg {
 		types.Fail(types.InvalidProgram, "the vararg calling convention is not supported")
 	}
-	e.untrusted = !im.assembly.IsFramework && im.assembly != e.Runtime
+	e.untrusted = e.IsProgram(im.assembly)
 	im.blocks = SplitBlocks(im.cil, im.blocks)
 	im.clauses = MarkBlocks(im.blocks, im.cil.Clauses)
 	im.nodes = append(im.nodes, make([]node, len(im.blocks))...)

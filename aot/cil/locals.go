@@ -143,7 +143,7 @@ func (im *importer) declareLocals(environment *ir.Value) {
 }
 
 func (im *importer) showsVariables() bool {
-	return im.ShowVariables && im.filter == nil && !im.assembly.IsFramework && im.assembly != im.Runtime && im.assembly.PDB() != nil
+	return im.ShowVariables && im.filter == nil && im.IsProgram(im.assembly) && im.assembly.PDB() != nil
 }
 
 // show keeps a variable in its slot, and tells debuggers that it is there.

@@ -36,10 +36,10 @@ func (im *importer) accessedType(in opcode.Instruction) *types.Type {
 func (im *importer) importMemory(in opcode.Instruction) bool {
 	volatile := im.prefixes.volatile
 	switch op := in.Op; {
-	case op == opcode.Ldobj, opcode.LdindI1 <= op && op <= opcode.LdindRef:
+	case op == opcode.Ldobj, op.In(opcode.LdindI1, opcode.LdindRef):
 		t, pointer := im.accessedType(in), im.pop()
 		im.push(im.load(t, im.checked(pointer), 0, volatile|pointer.flagsFor(t)))
-	case op == opcode.Stobj, op == opcode.StindI, opcode.StindRef <= op && op <= opcode.StindR8:
+	case op == opcode.Stobj, op == opcode.StindI, op.In(opcode.StindRef, opcode.StindR8):
 		args := im.popForEffect(2)
 		im.storeIndirect(im.accessedType(in), args[0], args[1], volatile)
 	case op == opcode.Cpobj:

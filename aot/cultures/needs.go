@@ -22,7 +22,11 @@ func comparesByCulture(graph *reach.Graph) bool {
 		}
 		passesOn := takesComparison(node.Symbol)
 		for use := range node.Body.Code.Uses(func(symbol *ir.Symbol) bool { return collates(symbol) || takesComparison(symbol) }) {
-			if collates(use.Symbol) && !passesOn || !collates(use.Symbol) && (use.By.Op != ir.OpCall || use.Operand > 0 || !staysOrdinal(use.By, passesOn)) {
+			harmless := passesOn
+			if !collates(use.Symbol) {
+				harmless = use.By.Op == ir.OpCall && use.Operand == 0 && staysOrdinal(use.By, passesOn)
+			}
+			if !harmless {
 				return true
 			}
 		}

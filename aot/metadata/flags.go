@@ -16,6 +16,7 @@ const (
 	TypeInterface       TypeFlags = 0x20
 	TypeAbstract        TypeFlags = 0x80
 	TypeSealed          TypeFlags = 0x100
+	TypeUnicodeClass    TypeFlags = 0x10000
 	TypeBeforeFieldInit TypeFlags = 0x100000
 )
 
@@ -68,9 +69,6 @@ const (
 
 // ParamFlags describe a Param (II.23.1.13).
 type ParamFlags uint16
-
-// The values of ParamFlags that Redline reads.
-const ()
 
 // GenericParamFlags give a GenericParam's variance and special constraints (II.23.1.7).
 type GenericParamFlags uint16

@@ -111,7 +111,7 @@ func (c *Catalog) isOwn(a *types.Assembly) bool {
 	own, known := c.own[a]
 	if !known {
 		_, err := os.Stat(strings.TrimSuffix(a.File.Path, filepath.Ext(a.File.Path)) + ".pdb")
-		own = !a.IsFramework && a != c.Runtime && (a.File.EntryPoint() != 0 || err == nil)
+		own = c.IsProgram(a) && (a.File.EntryPoint() != 0 || err == nil)
 		c.own[a] = own
 	}
 	return own
@@ -121,7 +121,7 @@ func (c *Catalog) isOwnType(t *types.Type) bool {
 	return t.Definition != nil && c.isOwn(t.Definition.Assembly)
 }
 
-func (c *Catalog) isFramework(a *types.Assembly) bool { return a.IsFramework || a == c.Runtime }
+func (c *Catalog) isFramework(a *types.Assembly) bool { return !c.IsProgram(a) }
 
 // described yields each type that has a descriptor, also those that get one meanwhile.
 func (c *Catalog) described(yield func(*types.Type) bool) {

@@ -128,18 +128,17 @@ func marshalText(as metadata.Marshal, isWide bool) NativeLayout {
 }
 
 func (c *Catalog) marshalFields(t *types.Type, depth int) NativeLayout {
-	const unicodeClass = 0x1_0000 // II.23.1.15
 	d, header := t.Definition, 0
 	if t.IsReference() {
 		header = pointerSize
 	}
 	declared, layout := d.Assembly.File.ClassLayout(d.Token), NativeLayout{Align: 1}
 	for _, field := range t.InstanceFields() {
-		member := c.marshal(field.Type(), d.Assembly.File.FieldMarshal(field.Token), d.Flags&unicodeClass != 0, depth+1)
+		member := c.marshal(field.Type(), d.Assembly.File.FieldMarshal(field.Token), d.Flags&metadata.TypeUnicodeClass != 0, depth+1)
 		align := min(member.Align, cmp.Or(declared.Packing, member.Align))
 		offset, isExplicit := d.Assembly.File.FieldOffset(field.Token)
 		if !isExplicit {
-			offset = roundUp(layout.Size, align)
+			offset = types.AlignUp(layout.Size, align)
 		}
 		for _, part := range member.Parts {
 			part.Managed, part.Native = part.Managed+field.Offset()-header, part.Native+offset
@@ -152,7 +151,7 @@ func (c *Catalog) marshalFields(t *types.Type, depth int) NativeLayout {
 		}
 	}
 	if declared.Size == 0 {
-		layout.Size = roundUp(layout.Size, layout.Align)
+		layout.Size = types.AlignUp(layout.Size, layout.Align)
 	}
 	layout.Size = max(layout.Size, declared.Size, 1)
 	if t.IsStruct() && !slices.ContainsFunc(layout.Parts, func(p NativePart) bool { return p.Conversion != Copy || p.Managed != p.Native }) {
@@ -162,5 +161,3 @@ func (c *Catalog) marshalFields(t *types.Type, depth int) NativeLayout {
 	}
 	return layout
 }
-
-func roundUp(size, align int) int { return (size + align - 1) / align * align }

@@ -253,10 +253,8 @@ func Receiver(m *types.Method) *types.Type {
 	return m.Type
 }
 
-// IsProgram reports whether m is the program's or one of its libraries', rather than the framework's or the runtime's.
-func (t *Table) IsProgram(m *types.Method) bool {
-	return !m.Owner.Assembly.IsFramework && m.Owner.Assembly != t.Runtime
-}
+// IsProgram reports whether a is the program or one of its libraries, rather than part of the framework or the runtime.
+func (t *Table) IsProgram(a *types.Assembly) bool { return !a.IsFramework && a != t.Runtime }
 
 // IsManaged reports whether a symbol came from a Table.
 func IsManaged(symbol *ir.Symbol) bool {

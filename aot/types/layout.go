@@ -151,7 +151,7 @@ func (l *Layout) place(t *Type, members []member) {
 
 	start := l.Size
 	if explicit && len(members) > 0 {
-		start = alignUp(start, wordSize)
+		start = AlignUp(start, wordSize)
 	}
 	covered := true // by the members' scalars
 	for _, m := range members {
@@ -162,7 +162,7 @@ func (l *Layout) place(t *Type, members []member) {
 		if declared.Packing != 0 && m.References == nil && !m.HasByRefs {
 			align = min(align, declared.Packing)
 		}
-		offset := alignUp(l.Size, align)
+		offset := AlignUp(l.Size, align)
 		if explicit {
 			offset, _ = d.Assembly.File.FieldOffset(m.field.Token)
 			offset += start
@@ -194,7 +194,7 @@ func (l *Layout) place(t *Type, members []member) {
 	}
 	l.Align = max(l.Align, vectorAlignment(t))
 	if declared.Size == 0 || l.References != nil {
-		l.Size = alignUp(max(l.Size, 1), l.Align)
+		l.Size = AlignUp(max(l.Size, 1), l.Align)
 	}
 	slices.SortFunc(l.Scalars, func(a, b Scalar) int { return cmp.Compare(a.Offset, b.Offset) })
 	if !covered || explicit || len(members) == 0 {
@@ -331,4 +331,5 @@ func (t *Type) DataOffset() int {
 	return abi.ArrayDataOffset + t.Rank*8
 }
 
-func alignUp(n, align int) int { return (n + align - 1) &^ (align - 1) }
+// AlignUp rounds n up to a multiple of align, a power of two.
+func AlignUp(n, align int) int { return (n + align - 1) &^ (align - 1) }
