@@ -29,7 +29,7 @@ var (
 // standIns change the commands that cannot run as they are shown. The first that matches applies.
 var standIns = []struct{ why, pattern, replacement string }{
 	{"it runs this test", `^scripts/test\b.*`, "bash -n scripts/test"},
-	{"it takes a minute and 4 GiB", `^examples/roslyn/run.*`, "bash -n examples/roslyn/run"},
+	{"it builds all of Roslyn", `^examples/roslyn/run.*`, "bash -n examples/roslyn/run"},
 	{"it takes minutes", `^scripts/bench( .*)?`, "scripts/bench -h >/dev/null"},
 	{"the suite runs its seeds", `^go test (\S+) -fuzz (\w+).*`, "go test -vet=off $1 -list $2 | grep ^Fuzz"},
 	{"the suite runs these tests too", `^(go test .*?)(-run '?([^/ ']+)[^ ]*)(.*)`, "$1 -vet=off -list '$3' $2$4 | grep ^Test"},

@@ -1,6 +1,7 @@
 package reflection_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -67,6 +68,12 @@ func TestProgramThatReflects(t *testing.T) {
 		}
 		if boxed := note.Named[0]; boxed.Name != "Boxed" || boxed.Type != p.Named("System.Int16") || int16(boxed.Bits) != -3 {
 			t.Errorf("the property is %+v", boxed)
+		}
+		if letter := note.Named[1]; letter.Type != p.Named("System.Char") || letter.Bits != 'x' {
+			t.Errorf("the character is %+v", letter)
+		}
+		if weights := note.Named[2].Elements; len(weights) != 2 || weights[0].Bits != math.Float64bits(1.5) || weights[1].Bits != math.Float64bits(2.5) {
+			t.Errorf("the doubles are %+v", weights)
 		}
 	})
 

@@ -13,9 +13,11 @@ enum Wide : long { Far = 1L << 40 }
 class NoteAttribute(Wide distance, Type[] types) : Attribute
 {
     public object? Boxed { get; set; } = (distance, types);
+    public char Letter { get; set; }
+    public double[]? Weights { get; set; }
 }
 
-[Note(Wide.Far, [typeof(Guid)], Boxed = (short)-3)]
+[Note(Wide.Far, [typeof(Guid)], Boxed = (short)-3, Letter = 'x', Weights = [1.5, 2.5])]
 class Order
 {
     public DateTime Placed { get; set; }
